@@ -1,0 +1,1 @@
+"""Zouroboros: a nightly, measured improvement loop for coding agents."""

@@ -1,0 +1,1 @@
+"""The outside world: transcript formats, git, shell syntax."""

@@ -1,0 +1,1 @@
+"""Types, settings, documents and errors that every layer shares."""

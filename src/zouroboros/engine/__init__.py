@@ -1,0 +1,1 @@
+"""Yardsticks, statistics, changes, trials and the governor."""

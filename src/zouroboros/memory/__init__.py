@@ -1,0 +1,1 @@
+"""The SQLite memory: storage, search, graph and ingestion."""

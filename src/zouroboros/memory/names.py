@@ -1,0 +1,41 @@
+"""The specific things that a text names: files, symbols, tickets, wikilinks and proper nouns."""
+
+import re
+
+WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?:[|#][^\[\]\n]{0,200})?\]\]")
+_TOKEN = re.compile(r"[\w.-]{4,100}")
+_SYMBOL = re.compile(
+    r"""  [\w.-]*[^\W\d_]\w\.[a-z][a-z0-9]+[\w.-]*  # config.yaml, service.mailer
+        | \w[\w.-]+\.[chrm]                         # parser.c
+        | \.[a-z][\w.-]{2,}                         # .gitignore
+        | [\w.]*[a-z]{2}[A-Z][\w.]*                 # parseConfig, paths.RepoRoot
+        | [\w.]*[^\W\d_]_[^\W_][\w.]*               # parse_config, API_URL
+        | [A-Z]{2,}-\d{2,}                          # ENT-109
+        | --[a-z]+(?:-[a-z]+)+                      # --raw-transcript
+    """,
+    re.VERBOSE,
+)
+# Capitals in the middle of a sentence, so that "The" and headings do not pass for names.
+_PROPER = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*(?![\w-]|\.\w)")
+_CALENDAR = re.compile(r"\w+day|(jan|febr)uary|march|april|may|june|july|august|(septem|octo|novem|decem)ber")
+
+
+def fold(name: str) -> str:
+    """One spelling for a name, in a form that SQLite's lower() agrees with."""
+    name = name.strip()
+    return name.lower() if name.isascii() else name
+
+
+def symbols(text: str) -> set[str]:
+    tokens = {token.rstrip(".-") for token in _TOKEN.findall(text) if not token.isalpha() or not token[1:].islower()}
+    found = {fold(token) for token in tokens if _SYMBOL.fullmatch(token)}
+    return found | wikilinks(text)
+
+
+def wikilinks(text: str) -> set[str]:
+    return {fold(name) for name in WIKILINK.findall(text) if name.strip()} if "[[" in text else set()
+
+
+def proper_nouns(text: str) -> set[str]:
+    """Candidates only: whether one is an ordinary word depends on the rest of the memory."""
+    return {name for name in map(fold, _PROPER.findall(text)) if not _CALENDAR.fullmatch(name)}

@@ -1,0 +1,1 @@
+"""Full-text search and the weighted ranker. Standard library only, so that it starts fast."""
