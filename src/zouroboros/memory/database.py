@@ -8,10 +8,11 @@ from pathlib import Path
 
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.workspace import lock, private_folder
-from zouroboros.memory.migrations import STEPS
 
 Database = sqlite3.Connection
 
+STEPS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+"""Append-only: a released step is never edited, renamed or reordered."""
 APPLICATION_ID = 0x5A4F5552  # "ZOUR"
 PATIENCE = 120.0
 """Seconds that a writer waits for another."""
@@ -72,12 +73,12 @@ def _migrate(path: Path) -> None:
     import sqlite_utils  # slow to import, so only when there is something to do
 
     migrations = sqlite_utils.Migrations("zouroboros")
-    for version, (name, script) in enumerate(STEPS.items(), start=1):
+    for version, file in enumerate(STEPS, start=1):
 
-        def step(db: sqlite_utils.Database, script: str = script, version: int = version) -> None:
-            db.executescript(f"{script} PRAGMA user_version = {version};")
+        def step(db: sqlite_utils.Database, file: Path = file, version: int = version) -> None:
+            db.executescript(f"{file.read_text()} PRAGMA user_version = {version};")
 
-        migrations(name=name)(step)
+        migrations(name=file.stem)(step)
     with lock(path.with_name(path.name + ".lock")), closing(sqlite3.connect(path, timeout=PATIENCE)) as connection:
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         db = sqlite_utils.Database(connection, execute_plugins=False)

@@ -1,0 +1,1 @@
+CREATE VIRTUAL TABLE facts_fts USING fts5 (text, content = '', tokenize = 'porter unicode61');

@@ -1,0 +1,1 @@
+CREATE TABLE ingested_files (path TEXT PRIMARY KEY);

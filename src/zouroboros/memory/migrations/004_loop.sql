@@ -1,0 +1,1 @@
+CREATE TABLE tunings (key TEXT PRIMARY KEY, value REAL NOT NULL, base REAL);
