@@ -1,0 +1,74 @@
+"""What readers have found since it was last stored. Ids are the same on every read."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from zouroboros.core.work import CallKind, CallOutcome
+
+Speaker = Literal["user", "agent"]
+Origin = Literal["commit", "pull_request", "title"]
+
+
+class Step(Struct, array_like=True, gc=False):
+    """A tool call, which its result completes later."""
+
+    id: str
+    session: str
+    thread: str
+    turn: int
+    at: float
+    cwd: str | None
+    kind: CallKind
+    tool: str
+    target: str
+    arguments: str
+    subject: tuple[Origin, str] | None  # what the command would publish; the text is empty if it is not on the line
+    outcome: CallOutcome = "unknown"
+    output: str = ""
+
+
+class Turn(Struct, array_like=True, gc=False):
+    id: str
+    session: str
+    number: int
+    at: float
+    skill: str | None
+    interrupted: bool = False
+
+
+class Message(Struct, gc=False):
+    """Text that may hold facts. Unlike all else here it is not yet redacted, as most of it is never stored."""
+
+    id: str
+    session: str
+    at: float
+    cwd: str | None
+    speaker: Speaker
+    text: str
+
+
+class Subject(Struct, gc=False):
+    id: str
+    session: str
+    origin: Origin
+    text: str
+    at: float
+
+
+class Harvest(Struct):
+    sessions: dict[str, str | None] = {}  # the folder in which each began
+    calls: dict[str, Step] = {}
+    turns: dict[str, Turn] = {}
+    requests: dict[str, str] = {}  # how each new turn began, redacted
+    messages: dict[str, Message] = {}
+    asides: list[str] = []  # messages that turned out not to end their turn
+    subjects: list[Subject] = []
+    broken: list[str] = []  # an id for each line that is no JSON object
+
+    def __len__(self) -> int:
+        return len(self.calls) + 4 * len(self.messages) + len(self.turns) + len(self.broken)
+
+    def clear(self) -> None:
+        for name in self.__struct_fields__:
+            getattr(self, name).clear()

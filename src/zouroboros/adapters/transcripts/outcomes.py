@@ -1,0 +1,128 @@
+"""Whether a call really failed, which neither a host's error flag nor an exit code says alone."""
+
+import re
+from typing import NamedTuple
+
+from zouroboros.adapters.shell import Command, commands, is_check, program, unwrapped
+from zouroboros.core.redact import redact
+from zouroboros.core.work import CallKind, CallOutcome
+
+OUTPUT_LENGTH, LINE_LENGTH = 2_000, 400
+SIGINT_EXIT = 130
+
+
+class Result(NamedTuple):
+    outcome: CallOutcome  # what the host reports
+    text: str = ""
+    code: int | None = None
+
+
+_DECLINED = re.compile(
+    r"""(?:<tool_use_error>|Error:\ |Exit\ code\ \d+\n)?\s*(?:
+        The\ user\ (?:doesn't|does\ not)\ want\ to | \[Request\ interrupted | Interrupted\ by\ user
+      | Sibling\ tool\ call\ errored | Cancelled:\ parallel\ tool\ call | Tool\ (?:use|call)\ was\ (?:rejected|cancel)
+      | User\ (?:rejected|denied|declined|cancel) | Permission\ (?:to\ use|for\ this)\ (?s:.{0,4000}?)denied
+      | Claude\ requested\ permissions | This\ (?:Bash\ )?command\ (?:requires\ approval|contains\ multiple\ op)
+      | Tool\ permission\ request\ failed | PreToolUse:\S+\ hook | Hook\ PreToolUse:\S+\ denied
+      | [^\n]{0,120}(?:rejected|aborted)\ by\ (?:the\ )?user | user\ (?:cancelled|rejected)\ MCP | aborted$
+    )""",
+    re.VERBOSE,
+)
+_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|</?tool_use_error>|\r(?=\n)")
+_FAILED = re.compile(
+    r"""^[ \t]{0,16}(?:\[[\w:.-]+\]\ )?(?:
+        ---\ FAIL | FAIL(?:ED|URES?)?\b | not\ ok\b | panic:\ | ERROR\ (?:task\ failed|collecting)
+      | [=\ ]*+(?:(?:Tests?|Test\ (?:Suites|Files)):?\ +)?(?:\d+\ \w+,\ ){0,5}[1-9]\d*\ (?:failed|failing|errors?\b)
+      | \d+\ (?:examples|tests|runs),[^\n]{0,40}\ [1-9]\d*\ failures? | [#ℹ]\ fail\ [1-9] | test\ result:\ FAILED
+      | g?make(?:\[\d+\])?:\ \*\*\* | npm\ (?:ERR!|error) | ELIFECYCLE | (?:\[\w+\]\ )?BUILD\ FAIL
+      | error\[E\d+\] | error:\ (?:could\ not\ compile|test\ failed|[Rr]ecipe) | [1-9]\d*\ issues: | Failed!
+      | Found\ [1-9]\d*\ errors? | ✖\ \d+\ problems?\ \([1-9]
+      | \S{1,300}+(?:(?<=:)\ (?:fatal\ )?error|\ -\ error\ TS|\ FAILED\b)
+    ) | ^[\w./-]{1,300}\.go:\d+:\d+:\ """,
+    re.VERBOSE | re.MULTILINE,
+)
+# A passing test may print these too, so they count only when no report of a pass follows.
+_TROUBLE = re.compile(r"^(?:Traceback \(most|(?:error|ERROR|fatal):|\w*Error:|\S+: No module named)", re.MULTILINE)
+_PASSED = re.compile(r"^(?:ok|OK|PASS)\b|\b\d+ pass(?:ed|ing)\b|test result: ok", re.MULTILINE)
+_SIGNS = ("fail", "error", "panic:", "not ok", "***", "err!", "issues:", ".go:", "traceback", "fatal", "no module")
+_COMPLAINT = re.compile(
+    r"(?i)error|fail|fatal|panic|exception|not found|no such|cannot|can't|could not|unknown|unrecognized|invalid|denied"
+    r"|undefined|missing|not set|did you mean|usage:|^E  |^\S+:\d+:"
+)
+_NOISE = re.compile(r"\s*(?:=== (?:RUN|PAUSE|CONT)|--- PASS|ok\s|\?\s|PASS\b)|.{0,300} PASSED\b")
+_ANSWERS_NO = frozenset({"grep", "egrep", "fgrep", "rg", "ag", "diff", "cmp", "test", "[", "[[", "pgrep", "lsof"})
+
+
+def is_declined(text: str) -> bool:
+    return bool(_DECLINED.match(text))
+
+
+def judge(kind: CallKind, line: str, result: Result) -> CallOutcome:
+    if result.outcome == "failure" and (result.code == SIGINT_EXIT or is_declined(result.text)):
+        return "declined"
+    if kind != "shell" or result.outcome == "declined":
+        return result.outcome
+    if result.outcome == "failure":
+        found_nothing = result.code == 1 or (result.code is None and result.text.strip() in ("", "Error"))
+        return "success" if found_nothing and _answered_no(commands(line), plain(result.text)) else "failure"
+    may_hide_code = result.outcome == "unknown" or "|" in line or ";" in line or "\n" in line
+    return "failure" if may_hide_code and _shows_failure(line, result.text) else result.outcome
+
+
+def plain(text: str) -> str:
+    return _ESCAPES.sub("", text) if "\x1b" in text or "\r" in text or "tool_use_error>" in text else text
+
+
+def reason(text: str) -> str:
+    """A failure's output, cut down by dropping first the lines that are furthest from any complaint."""
+    text = redact(plain(text)).strip()
+    if len(text) <= OUTPUT_LENGTH:
+        return text
+    lines = [line[:LINE_LENGTH] for line in text.split("\n") if line.strip() and not _NOISE.match(line)]
+    complaints = [n for n, line in enumerate(lines) if _COMPLAINT.search(line)]
+    verdicts = [n for n in complaints if _FAILED.match(lines[n])]
+    last = len(lines) - 1
+    wanted = (
+        *complaints[:2], *verdicts[:4], *complaints[-2:], 0, last, *(n + 1 for n in verdicts[:4]), *complaints,
+        *(n + 1 for n in complaints), *(end for n in range(min(last, 100)) for end in (n, last - n)),
+    )  # fmt: skip
+    kept, room = set(), OUTPUT_LENGTH
+    for n in wanted:
+        if 0 <= n <= last and n not in kept and len(lines[n]) < room:
+            kept.add(n)
+            room -= len(lines[n]) + 1
+    return "\n".join(lines[n] for n in sorted(kept))
+
+
+def _shows_failure(line: str, text: str) -> bool:
+    """Whether the output gives away a failure whose exit code a later command replaced."""
+    if "command not found" in text[:200] and "||" not in line:
+        missing = re.match(r"\S+ (?:line \d+: )?(?:command not found: (\S+)|(\S+): command not found)", text)
+        if missing and any(command.words[:1] == (missing[1] or missing[2],) for command in commands(line)):
+            return True
+    lower = text.lower()
+    if not any(sign in lower for sign in _SIGNS):
+        return False
+    parts = commands(line)
+    return any(is_check(command.words) for command in parts) and _check_failed(plain(text))
+
+
+def _check_failed(text: str) -> bool:
+    trouble = max((match.end() for match in _TROUBLE.finditer(text)), default=0)
+    return bool(_FAILED.search(text) or (trouble and not _PASSED.search(text, trouble)))
+
+
+def _answered_no(parts: list[Command], text: str) -> bool:
+    """Whether exit code 1 is only the last command's way to say "no match" or "they differ"."""
+    words = unwrapped(parts[-1].words) if parts else ()
+    if not words:
+        return False
+    name = program(words[0])
+    if name == "git":
+        asks = not {"grep", "check-ignore", "--exit-code", "--is-ancestor", "--no-index"}.isdisjoint(words)
+        asks = asks or {"diff", "--quiet"} <= set(words)
+    else:
+        asks = name in _ANSWERS_NO
+    if not asks or len(parts) == 1:
+        return asks and not text.startswith((f"{name}: ", "(eval)", "zsh:", "bash:"))
+    return not _COMPLAINT.search(text) and not _FAILED.search(text)

@@ -1,0 +1,37 @@
+"""Tells what a person typed from what the host put in their mouth."""
+
+import re
+
+_OPENING = re.compile(r"<([a-z]+(?:[-_ ][a-z]+)+|skill|INSTRUCTIONS)(?: [^<>\n]{0,300})?>")
+_REMINDER = "<system-reminder>"
+_HOST_TEXT = re.compile(
+    r"""Warmup$ | Caveat:\ The\ messages\ below | This\ session\ is\ being\ continued | Operation\ stopped\ by\ hook
+      | \w+\ hook\ (?:feedback|blocking\ error) | Base\ directory\ for\ this\ skill | Unknown\ (?:slash\ command|skill):
+      | Continue\ from\ where\ you\ left\ off | Your\ task\ is\ to\ create\ a\ detailed\ summary | \[SUGGESTION\ MODE
+      | \#\ AGENTS\.md\ instructions | Another\ language\ model\ started | Warning:\ (?:apply_patch|The\ maximum)
+      | Tool\ loaded\.$ | \[Request\ interrupted""",
+    re.VERBOSE,
+)
+_AFTER_CONTEXT = "## My request for Codex:"
+
+
+def typed(text: str) -> str:
+    """The person's own part of a user message, which may be nothing."""
+    if _REMINDER in text:
+        first, *rest = text.split(_REMINDER)
+        text = first + "".join(part.partition("</system-reminder>")[2] for part in rest)
+    at = len(text) - len(text.lstrip())
+    while opening := _OPENING.match(text, at):
+        closing = f"</{opening[1]}>"
+        at = text.find(closing, at)
+        if at < 0:
+            return ""
+        at += len(closing)
+        while text[at : at + 1].isspace():
+            at += 1
+    text = text[at:].rpartition(_AFTER_CONTEXT)[2].strip()
+    return "" if _HOST_TEXT.match(text) else text
+
+
+def between(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()

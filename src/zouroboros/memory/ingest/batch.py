@@ -1,0 +1,112 @@
+"""Stores a harvest, and the bookmarks that go with it, in one short transaction. Storing it twice adds nothing."""
+
+from functools import cache
+
+from msgspec.structs import astuple
+
+from zouroboros.adapters.git import project_of
+from zouroboros.adapters.transcripts import Harvest
+from zouroboros.adapters.transcripts.harvest import Message
+from zouroboros.core.redact import redact
+from zouroboros.memory import episodes, facts
+from zouroboros.memory.database import Database, transaction
+from zouroboros.memory.episodes import Episode
+from zouroboros.memory.facts import Fact
+from zouroboros.memory.ingest import bookmarks, prose, statements
+from zouroboros.memory.ingest.report import Report
+
+MOST_ROWS, MOST_FILES, MOST_TEXT = 4_000, 200, 4 << 20
+Projects = dict[str, str | None]
+
+
+class Batch:
+    def __init__(self, db: Database, report: Report) -> None:
+        self.db, self.report = db, report
+        self.harvest = Harvest()
+        self.bookmarks: dict[str, bookmarks.Bookmark] = {}
+        self._project_of = cache(lambda folder: redact(project_of(folder)) if folder else None)
+
+    def store_if_full(self) -> None:
+        text = sum(len(message.text) for message in self.harvest.messages.values())
+        if len(self.harvest) >= MOST_ROWS or len(self.bookmarks) >= MOST_FILES or text >= MOST_TEXT:
+            self.store()
+
+    def store(self) -> None:
+        db, harvest = self.db, self.harvest
+        said = [(m, text) for m in harvest.messages.values() for text in prose.facts_in(m.text, m.speaker)]
+        projects = {session: self._project_of(folder) for session, folder in harvest.sessions.items()}
+        with transaction(db):
+            projects = self._sessions(projects)
+            self._calls(projects)
+            self._turns(projects)
+            self._facts(said, projects)
+            db.executemany("INSERT OR IGNORE INTO subjects VALUES (?,?,?,?,?)", map(astuple, harvest.subjects))
+            broken = db.executemany("INSERT OR IGNORE INTO broken_lines VALUES (?)", zip(harvest.broken))
+            self.report.skipped_lines += broken.rowcount
+            bookmarks.save(db, self.bookmarks.values())
+        harvest.clear()
+        self.bookmarks.clear()
+
+    def _sessions(self, projects: Projects) -> Projects:
+        """A session keeps the first project that it was seen in."""
+        added = self.db.executemany("INSERT OR IGNORE INTO sessions (id) VALUES (?)", zip(projects))
+        self.report.sessions += added.rowcount
+        touch = (
+            "UPDATE sessions SET project = coalesce(project, ?), revision = revision + 1 WHERE id = ? RETURNING project"
+        )
+        return {id: self.db.execute(touch, (project, id)).fetchone()[0] for id, project in projects.items()}
+
+    def _calls(self, projects: Projects) -> None:
+        calls = self.harvest.calls.values()
+        failed = [(c.id,) for c in calls if c.outcome == "failure"]
+        known = "SELECT 1 FROM tool_calls WHERE id = ? AND outcome IN ('failure', 'declined')"
+        self.report.failures += sum(not self.db.execute(known, id).fetchone() for id in failed)
+        last = "SELECT coalesce(max(seq), 0) FROM tool_calls"
+        self.report.tool_calls -= self.db.execute(last).fetchone()[0]
+        # An outcome only ever moves one way, so an older copy of a transcript cannot undo it.
+        self.db.executemany(
+            "INSERT INTO tool_calls VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?,?,?)"
+            " ON CONFLICT (id) DO UPDATE SET outcome = excluded.outcome, output = excluded.output"
+            " WHERE outcome IN ('unknown', 'success') AND excluded.outcome NOT IN ('unknown', outcome)",
+            (
+                (c.id, c.session, c.thread, c.turn, c.at, c.cwd and projects.get(c.session), c.cwd, c.kind, c.tool,
+                 c.target, c.arguments, c.outcome, c.output)
+                for c in calls
+            ),
+        )  # fmt: skip
+        self.report.tool_calls += self.db.execute(last).fetchone()[0]
+
+    def _turns(self, projects: Projects) -> None:
+        turns, requests = self.harvest.turns.values(), self.harvest.requests
+        new = [t for t in turns if not self.db.execute("SELECT 1 FROM turns WHERE id = ?", (t.id,)).fetchone()]
+        self.db.executemany(
+            "INSERT INTO turns VALUES (?,?,?,?,?,?) ON CONFLICT (id) DO UPDATE"
+            " SET skill = coalesce(skill, excluded.skill), interrupted = max(interrupted, excluded.interrupted)",
+            map(astuple, turns),
+        )
+        episodes.record(
+            self.db,
+            (
+                Episode(t.id, "work", "turn", requests.get(t.id, ""), "unknown", t.at, t.session, projects[t.session])
+                for t in new
+            ),
+        )
+
+    def _facts(self, said: list[tuple[Message, str]], projects: Projects) -> None:
+        db = self.db
+        self.report.facts -= self._withdraw_asides()
+        is_aside = "SELECT 1 FROM asides WHERE message = ?"
+        stated = [
+            (m.id, Fact(text, m.at, entity=m.speaker, source=m.session, project=m.cwd and projects[m.session]))
+            for m, text in said
+            if not db.execute(is_aside, (m.id,)).fetchone()
+        ]
+        self.report.facts += sum(stored.added for stored in statements.add(db, stated))
+
+    def _withdraw_asides(self) -> int:
+        """Remove what was taken for a conclusion only because the file ended there."""
+        asides = self.harvest.asides
+        self.db.executemany("INSERT OR IGNORE INTO asides VALUES (?)", zip(asides))
+        unsaid = statements.withdraw(self.db, asides)
+        facts.remove(self.db, unsaid)
+        return len(unsaid)

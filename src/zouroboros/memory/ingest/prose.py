@@ -1,0 +1,121 @@
+"""Finds the statements in a message: its prose, without pasted logs, code, pleasantries and go-aheads."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from zouroboros.adapters.transcripts.harvest import Speaker
+from zouroboros.core.redact import MASK, redact
+
+FACT_LENGTH = 900
+MOST_FACTS: dict[Speaker, int] = {"user": 6, "agent": 2}
+LONGEST_MESSAGE = 40_000
+
+_FILLER_WORDS = """
+    a about actually again ah agree agreed ahead all alright already also an and any anything are as at awesome back
+    be both but can carry cheers commit committed complete completed continue cool correct could did do does doing
+    done else everything excellent fine finished first fix fixed for from go going good got great have hello help here
+    hey hi hm hmm how i i'd i'll i'm if in is it it's its just k keep know let let's lets lgtm like look looks makes
+    me mind more my never next nice no nope not now of oh ok okay on one option or perfect please pls proceed push
+    pushed ready really response requested resume retry right run same second see sense ship should so sorry sounds
+    start still stop sure thank thanks that that's the them then there these this those thx to today too try
+    understood up wait want we welcome well what what's will with work worked works would y ya yea yeah yep yes you
+    you're yup
+    bitte danke gut ja mach nein weiter bien gracias merci non oui si sí vale да давай нет продолжай спасибо хорошо
+"""
+_FILLER = frozenset(_FILLER_WORDS.split())
+_CJK_FILLER = re.compile(
+    "好的?|是的?|对的?|可以|继续|谢谢你?|没问题|明白|收到|完成|[请吧了啊嗯行]"
+    "|はい|いいえ|お願いします|続けて(?:ください)?|ありがとう(?:ございます)?|了解(?:です)?|네|계속(?:해|하세요)?|감사합니다"
+)
+_CJK = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
+_PASTED = re.compile(
+    r"""\s*+(?:
+        \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d\d: | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}\ +\d+\ \d\d:\d\d:\d\d
+      | \[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS(?:ED)?)(?:[]:\t]|\ \ |\ \S+[:/]|$)
+      | Traceback\ \( | File\ ".*",\ line | at\ \S+(?:\ \(|:\d|\(\S+:\d) | goroutine\ \d | npm\ (?:ERR|WARN)
+      | ok\ +\t | \?\ +\t | E[ ]{3}
+      | [\w./-]++:\d+(?::\d+)?(?::|\ \+0x|$) | [\w.]*+(?<=Error):\ | [\w.]*+(?<=Exception):\
+      | [$%❯➜⎿⏺●]\ | \S+@\S+[:\ ]\S*\ ?[$%\#]\ | === | --- | \+\+\+ | @@ | diff\ --git | [│┃├└┌╭╰─━]
+      | [{}\]] | "[^"\n]*":\ | //\ | </?\w[^>\n]*>$ | \[Image[^\]]*\]$ | \[Pasted\ text | \w+=\S+\ \w+=\S+\ \w+=
+    ) | \t | \ {4,}+(?![-*]\ |\d+\.\ )""",
+    re.VERBOSE,
+)
+_COURTESY = re.compile(
+    r"(?i)\W*(?:would you like|do you want|want me to|shall I|should I|let me (?!explain|summar|clarify)|now let me"
+    r"|is there anything|anything else|what would you like|how (?:can|may) I|feel free"
+    r"|if you(?:'d| would) like|API Error|you've hit your|claude (?:ai )?usage limit|prompt is too long)"
+)
+_BREAKS = ("\n", ". ", "。", " ")
+
+
+def facts_in(text: str, speaker: Speaker) -> list[str]:
+    if len(text) > LONGEST_MESSAGE:  # what a person says stands before and after a long paste
+        text = redact(text)
+        text = text[: LONGEST_MESSAGE // 2] + "\n\n" + text[-LONGEST_MESSAGE // 2 :].partition("\n")[2]
+    elif "PRIVATE KEY" in text:  # the one secret that spans lines; the rest are redacted before any line is cut
+        text = redact(text)
+    least = 2 if speaker == "user" else 3
+    found = (piece for piece in pieces(_paragraphs(text, speaker)) if says_something(piece, least))
+    return list(islice(found, MOST_FACTS[speaker]))
+
+
+def says_something(text: str, least: int, filler: frozenset[str] = _FILLER) -> bool:
+    """Whether `text` has at least `least` words, or one and two fillers, that a mere go-ahead would not have."""
+    text = text[:300].replace(MASK, "").lower().replace("’", "'")
+    weight = 0.0
+    if not text.isascii():
+        text, letters = _CJK.subn(" ", _CJK_FILLER.sub(" ", text))
+        weight = letters / 2
+    words = [word for word in _WORD.findall(text) if len(word) > 1 or word.isalpha()]
+    weight += sum(word not in filler and len(word) > 1 for word in words)
+    return weight >= least or (weight >= least - 1 and len(words) >= least + 2)
+
+
+def pieces(paragraphs: Iterable[str]) -> Iterator[str]:
+    """Join short paragraphs and split long ones, into texts of up to FACT_LENGTH."""
+    piece = ""
+    for paragraph in paragraphs:
+        if piece and len(piece) + len(paragraph) >= FACT_LENGTH and len(piece) >= FACT_LENGTH // 4:
+            yield piece
+            piece = ""
+        piece = f"{piece}\n{paragraph}" if piece else paragraph
+        if len(piece) > FACT_LENGTH:
+            piece, start = redact(piece), 0
+            while len(piece) - start > FACT_LENGTH:
+                breaks = (piece.rfind(mark, start + FACT_LENGTH // 2, start + FACT_LENGTH) + 1 for mark in _BREAKS)
+                end = next(filter(None, breaks), start + FACT_LENGTH)
+                yield piece[start:end].strip()
+                start = end
+            piece = piece[start:].strip()
+    if piece:
+        yield piece
+
+
+def _paragraphs(text: str, speaker: Speaker) -> Iterator[str]:
+    for paragraph in _outside_code(text).split("\n\n"):
+        lines = [line for line in paragraph.split("\n") if line and not line.isspace()]
+        kept = [line.strip() for line in lines if not _is_pasted(line)]
+        if speaker == "agent":
+            if kept and _COURTESY.match(kept[0]) and len(kept[0]) < 200:
+                continue
+            kept = [line.lstrip("# ").replace("**", "") for line in kept if line[:3] not in ("|--", "| -", "|:-")]
+        elif len(lines) - len(kept) > max(2, len(kept)):  # inside a paste, only the edges can be the person's words
+            kept = [line for line in kept if line in (lines[0].strip(), lines[-1].strip())]
+        if kept:
+            yield "\n".join(kept)
+
+
+def _is_pasted(line: str) -> bool:
+    is_code = line.endswith(("{", "};", ");")) or (len(line) > 200 and " " not in line and line.isascii())
+    return is_code or bool(_PASTED.match(line))
+
+
+def _outside_code(text: str) -> str:
+    """The text without its fenced blocks, except those of one short line, which are often the point."""
+    parts = text.replace("\r\n", "\n").split("```")
+    for n in range(1, len(parts), 2):
+        code = parts[n].split("\n", 1)[-1].strip()
+        parts[n] = f"`{code}`" if code and "\n" not in code and len(code) <= 120 else "\n"
+    return "".join(parts)
