@@ -50,7 +50,20 @@ _SECRET_NAME = (
     r"|(?:api|access|secret|private|signing|encryption|account|master|license|auth|app|client|service)[ _.-]?key"
     r"(?:_base)?|(?-i:_KEY))"
 )
-_NAME_CLUES = ("pass", "pwd", "secret", "token", "credential", "auth", "key")
+_NAME_ENDS = (
+    "pass",
+    "password",
+    "passwd",
+    "phrase",
+    "pwd",
+    "secret",
+    "token",
+    "credential",
+    "credentials",
+    "auth",
+    "key",
+    "_base",
+)
 _SPACE = r"[ \t]{0,40}+"
 
 _REFERENCE = re.compile(
@@ -114,8 +127,12 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
     ),
     (("://",), r"://[^\s/:@]{0,100}+:(?P<secret>(?!\d+/)[^\s\"'<>@]{1,200}+(?:@[^\s/@\"']{1,80}+)*)(?=@)", _literal),
     (("://",), r"://(?P<secret>[A-Za-z0-9_-]{24,200}+)@", _always),
-    (("hooks",), r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,})", _always),
-    (("sig",), r"(?i)[?&](?:sig|signature|x-amz-signature)=(?P<secret>[\w%+/=-]{16,})", _always),
+    (
+        ("hooks.", "/webhooks"),
+        r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,})",
+        _always,
+    ),
+    (("sig=", "ture="), r"(?i)[?&](?:sig|signature|x-amz-signature)=(?P<secret>[\w%+/=-]{16,})", _always),
     (
         ("authorization",),
         rf"(?i)authorization\\?[\"']?{_SPACE}[:=]{_SPACE}\\?[\"']?(?:(?:bearer|basic|token|bot|apikey) +)?+"
@@ -125,19 +142,27 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
     (("bearer ",), r"(?i)\bbearer +(?P<secret>[\w.~+/=-]{16,}+)", _random_looking),
     (("cookie:",), r"(?i)\bcookie: ?(?P<secret>[\w.-]{1,80}+=[^\n\"']{8,})", _always),
     (
-        _NAME_CLUES,
+        tuple(f"{end}=" for end in _NAME_ENDS),
         rf"(?i)(?P<name>{_SECRET_NAME})(?:\\?[\"']\]?|\*\*)?(?P<sign>{_SPACE}(?::=|=>|=(?!=)|[:：](?!:)){_SPACE}){_VALUE}",
         _assigned,
     ),
     (
-        _NAME_CLUES,
+        ("-pass",),
         rf"(?i)(?<![\w-])--(?:[a-z]{{1,12}}-){{0,2}}(?:{_PASSWORD}|pass) (?!-|(?:flag|option|is|and|or|to)\b){_VALUE}",
         _literal,
     ),
-    (_NAME_CLUES, rf"(?i)(?<![\w-])--[a-z-]{{0,24}}?(?:token|secret|api-?key) (?!-){_VALUE}", _random_looking),
-    (_NAME_CLUES, rf"(?i)(?:_secret_access_key|_authtoken|_session_token|\bpassword) {_VALUE}", _random_looking),
     (
-        _NAME_CLUES,
+        ("-token", "-secret", "-api"),
+        rf"(?i)(?<![\w-])--[a-z-]{{0,24}}?(?:token|secret|api-?key) (?!-){_VALUE}",
+        _random_looking,
+    ),
+    (
+        ("_key ", "token ", "password "),
+        rf"(?i)(?:_secret_access_key|_authtoken|_session_token|\bpassword) {_VALUE}",
+        _random_looking,
+    ),
+    (
+        ("password ", "passwd ", "passphrase ", "passcode ", "secret ", "token ", "key "),
         rf"(?i)\b(?:{_PASSWORD}|passcode|secret|token|(?:api|access|secret)[ _-]?key)"
         rf"(?: (?:for|of|to|on)(?: [\w.@-]{{1,40}}){{1,4}}?)? (?:is|was|to)(?: now)?:? {_VALUE}",
         _random_looking,
@@ -148,7 +173,28 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
     (("mysql", "mariadb"), rf"\b(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p{_VALUE}", _literal),
     (("sshpass", " login "), rf"\b(?:sshpass|(?:docker|podman|az) login)[^\n|;&]{{0,200}}? -p {_VALUE}", _literal),
 )
-_CLUES = tuple(dict.fromkeys(clue for clues, _, _ in _RULES for clue in clues))
+_ROOTS = (
+    "pass",
+    "pwd",
+    "secret",
+    "token",
+    "credential",
+    "auth",
+    "key",
+    "://",
+    "bearer ",
+    "cookie:",
+    "curl ",
+    "sql",
+    "mariadb",
+    " login ",
+    "hooks.",
+    "/webhooks",
+    "sig=",
+    "ture=",
+)
+"""ASCII text that has none of these meets no rule."""
+_SIGNS = bytes.maketrans(b":", b"=")
 _LONG_RUN = b"a" * 16
 _KEY_LETTERS = bytes(ord("a") if chr(byte).isalnum() or chr(byte) in "_-" else ord(" ") for byte in range(256))
 
@@ -175,8 +221,10 @@ def redact(text: str) -> str:
             if clue in text:
                 text = _compiled(_EDGE + shape).sub(MASK, text)
     lower = text.lower()
-    if found := {clue for clue in _CLUES if clue in lower}:
+    if not text.isascii() or any(map(lower.__contains__, _ROOTS)):
+        # A second copy in which every way to write an assignment is `name=`.
+        lower += lower.encode(errors="replace").replace("：".encode(), b"=").translate(_SIGNS, b" \t\\\"']*").decode()
         for clues, pattern, is_secret in _RULES:
-            if not found.isdisjoint(clues):
+            if any(map(lower.__contains__, clues)):
                 text = _masked(text, pattern, is_secret)
     return text

@@ -4,6 +4,7 @@ A format's reader says what happened through these methods. All that must outlas
 """
 
 from collections.abc import Mapping
+from hashlib import blake2b
 from typing import Any
 
 from msgspec import Struct
@@ -12,7 +13,6 @@ from zouroboros.adapters.transcripts import outcomes, subjects, tools
 from zouroboros.adapters.transcripts.harvest import Harvest, Message, Speaker, Step, Subject, Turn
 from zouroboros.adapters.transcripts.outcomes import Result
 from zouroboros.core.clock import parse_time
-from zouroboros.core.digest import digest
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.redact import redact
 
@@ -33,6 +33,11 @@ class Place(Struct):
     replies: list[str] = []  # since the last call
 
 
+def _row_id(kind: str, id: object) -> str:
+    """Several times cheaper than `digest`, which counts at one id a record."""
+    return blake2b(f"{kind} {id!a}".encode(), digest_size=8).hexdigest()
+
+
 class Conversation:
     def __init__(self, place: Place, harvest: Harvest) -> None:
         self.place, self.harvest = place, harvest
@@ -44,9 +49,9 @@ class Conversation:
             place.at = parse_time(timestamp) if isinstance(timestamp, str) else place.at + TICK
         except ZouroborosError:
             place.at += TICK
-        if cwd:
+        if cwd and cwd != place.cwd:
             place.cwd = tools.label(cwd)
-        if session:
+        if session and session != place.session:
             place.session = tools.label(session)
         if thread is not None:
             place.thread = thread and tools.label(thread)
@@ -59,7 +64,7 @@ class Conversation:
         if place.thread:
             return
         self.end_turn()
-        turn = Turn(digest("turn", id), place.session, self.turn + 1, place.at, skill and tools.label(skill))
+        turn = Turn(_row_id("turn", id), place.session, self.turn + 1, place.at, skill and tools.label(skill))
         place.turns[place.session] = turn
         self.harvest.turns.setdefault(turn.id, turn)
         self.harvest.requests[turn.id] = " ".join(redact(request or text)[:REQUEST_LENGTH].split())
@@ -68,12 +73,12 @@ class Conversation:
     def remark(self, text: str) -> None:
         """Something that the person typed in the middle of a turn."""
         if self.place.cwd:
-            self._say(digest(self.place.session, self.place.at, text), "user", text)
+            self._say(_row_id(self.place.session, (self.place.at, text)), "user", text)
 
     def reply(self, id: object, text: str) -> None:
         """The agent's words, which count as its conclusion until more work follows."""
         if not self.place.thread:
-            self.place.replies.append(digest("reply", id))
+            self.place.replies.append(_row_id("reply", id))
             self._say(self.place.replies[-1], "agent", text)
             del self.place.replies[:-MOST_REPLIES]
 
@@ -96,7 +101,7 @@ class Conversation:
         if self.turn and not self.place.thread:
             self.harvest.sessions.setdefault(session, self.place.cwd)
             self.harvest.subjects.append(
-                Subject(digest("title", session), session, "title", text, self.place.at + TICK)
+                Subject(_row_id("title", session), session, "title", text, self.place.at + TICK)
             )
 
     @property
@@ -112,7 +117,7 @@ class Conversation:
         kind = tools.kind_of(tool)
         name, target = tools.target_of(kind, input)
         step = Step(
-            digest("call", id),
+            _row_id("call", id),
             place.session,
             place.thread,
             0 if place.thread else self.turn,
@@ -152,7 +157,9 @@ class Conversation:
         texts = [subjects.subject_of(report) for report in reports]
         if not texts and subject and step.outcome == "success" and not subjects.refused(output):
             texts = [subject]
-        self.harvest.subjects += [Subject(digest(step.id, text), step.session, origin, text, step.at) for text in texts]
+        self.harvest.subjects += [
+            Subject(_row_id(step.id, text), step.session, origin, text, step.at) for text in texts
+        ]
 
     def _say(self, id: str, speaker: Speaker, text: str) -> None:
         if text:

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
+
+HEADING_LENGTH = 200
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"^(\w+):[ \t]*(\S.*)", re.MULTILINE)
@@ -23,15 +26,15 @@ def passages(body: str, title: str = "") -> Iterator[tuple[str, str]]:
     """Each paragraph and top-level bullet, after the headings that it stands under. Code stays with its lead-in."""
     headings = {0: title}
     lead_in = ""
-    for level, is_bullet, text in _blocks(body):
+    for (level, is_bullet, text), (_, bullet_follows, _) in pairwise((*_blocks(body), (0, False, ""))):
         if level:
             headings = {above: heading for above, heading in headings.items() if above < level} | {level: text}
             lead_in = ""
             continue
-        context = " > ".join(dict.fromkeys(filter(None, (*headings.values(), lead_in if is_bullet else ""))))
-        yield context, text
         if not is_bullet:
-            lead_in = text[:-1] if text.endswith((":", "：")) and len(text) < 120 else ""
+            lead_in = text[:-1] if bullet_follows and text.endswith((":", "：")) and len(text) < 120 else ""
+        if is_bullet or not lead_in:
+            yield " > ".join(dict.fromkeys(filter(None, (*headings.values(), lead_in)))), text
 
 
 def _blocks(body: str) -> Iterator[tuple[int, bool, str]]:
@@ -50,13 +53,13 @@ def _blocks(body: str) -> Iterator[tuple[int, bool, str]]:
         heading, bullet, rule = (pattern.match(line or "") for pattern in (_HEADING, _BULLET, _UNDERLINE))
         is_rule = bool(rule and rule.end() == len(line or ""))
         if is_rule and len(lines) == 1 and not (after_gap or is_bullet) and bare[0] in "=-":
-            yield 1 + (bare[0] == "-"), False, lines.pop().strip()
+            yield 1 + (bare[0] == "-"), False, lines.pop().strip()[:HEADING_LENGTH]
         elif line is None or heading or bullet or is_rule or (after_gap and not line.startswith(("  ", "\t"))):
             if lines:
                 yield 0, is_bullet, "\n".join(lines).strip()
             lines, is_bullet = [], bool(bullet)
         if heading:
-            yield len(heading[1]), False, heading[2].strip().removesuffix(" " + heading[1])
+            yield len(heading[1]), False, heading[2].strip().removesuffix(" " + heading[1])[:HEADING_LENGTH]
         elif line and not is_rule:
             lines.append(line[bullet.end() :] if bullet else line)
         after_gap = False

@@ -42,7 +42,9 @@ _FAILED = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 # A passing test may print these too, so they count only when no report of a pass follows.
-_TROUBLE = re.compile(r"^(?:Traceback \(most|(?:error|ERROR|fatal):|\w*Error:|\S+: No module named)", re.MULTILINE)
+_TROUBLE = re.compile(
+    r"^(?:Traceback \(most|(?:error|ERROR|fatal):|\w+ ERROR |\w*Error:|\S+: No module named)", re.MULTILINE
+)
 _PASSED = re.compile(r"^(?:ok|OK|PASS)\b|\b\d+ pass(?:ed|ing)\b|test result: ok", re.MULTILINE)
 _SIGNS = ("fail", "error", "panic:", "not ok", "***", "err!", "issues:", ".go:", "traceback", "fatal", "no module")
 _COMPLAINT = re.compile(
@@ -50,7 +52,10 @@ _COMPLAINT = re.compile(
     r"|undefined|missing|not set|did you mean|usage:|^E  |^\S+:\d+:"
 )
 _NOISE = re.compile(r"\s*(?:=== (?:RUN|PAUSE|CONT)|--- PASS|ok\s|\?\s|PASS\b)|.{0,300} PASSED\b")
-_ANSWERS_NO = frozenset({"grep", "egrep", "fgrep", "rg", "ag", "diff", "cmp", "test", "[", "[[", "pgrep", "lsof"})
+_ANSWERS_NO = re.compile(
+    r"(?:[ef]?grep|rg|ag|diff|cmp|test|\[\[?|pgrep|lsof|which|command -v)(?: |$)"
+    r"|git (?:grep|check-ignore|diff .*--(?:quiet|exit-code|no-index)|merge-base --is-ancestor|config (?:--\S+ )*\S+$)"
+)
 
 
 def is_declined(text: str) -> bool:
@@ -118,11 +123,7 @@ def _answered_no(parts: list[Command], text: str) -> bool:
     if not words:
         return False
     name = program(words[0])
-    if name == "git":
-        asks = not {"grep", "check-ignore", "--exit-code", "--is-ancestor", "--no-index"}.isdisjoint(words)
-        asks = asks or {"diff", "--quiet"} <= set(words)
-    else:
-        asks = name in _ANSWERS_NO
+    asks = bool(_ANSWERS_NO.match(" ".join((name, *words[1:]))))
     if not asks or len(parts) == 1:
         return asks and not text.startswith((f"{name}: ", "(eval)", "zsh:", "bash:"))
     return not _COMPLAINT.search(text) and not _FAILED.search(text)

@@ -41,7 +41,7 @@ def cases_of(db: Database, session: str, project: str | None) -> Iterator[Case]:
     for origin, query, at in subjects:
         gist = _TYPE.sub("", query)
         quote, id = _words(gist), digest(origin, session, _words(query))
-        if id in seen or _MECHANICAL.match(query) or not says_something(_TYPE.sub(r"\1 ", query), 2, _VAGUE):
+        if id in seen or _MECHANICAL.match(query) or not says_something(_TYPE.sub(r"\1 ", query), 2, 4, _VAGUE):
             continue
         seen.add(id)
         end = bisect_left(times, at)

@@ -11,16 +11,21 @@ FACT_LENGTH = 900
 MOST_FACTS: dict[Speaker, int] = {"user": 6, "agent": 2}
 LONGEST_MESSAGE = 40_000
 
+_ENOUGH: dict[Speaker, tuple[int, int]] = {"user": (2, 2), "agent": (3, 4)}
 _FILLER_WORDS = """
-    a about actually again ah agree agreed ahead all alright already also an and any anything are as at awesome back
-    be both but can carry cheers commit committed complete completed continue cool correct could did do does doing
-    done else everything excellent fine finished first fix fixed for from go going good got great have hello help here
-    hey hi hm hmm how i i'd i'll i'm if in is it it's its just k keep know let let's lets lgtm like look looks makes
-    me mind more my never next nice no nope not now of oh ok okay on one option or perfect please pls proceed push
-    pushed ready really response requested resume retry right run same second see sense ship should so sorry sounds
-    start still stop sure thank thanks that that's the them then there these this those thx to today too try
-    understood up wait want we welcome well what what's will with work worked works would y ya yea yeah yep yes you
-    you're yup
+    a about absolutely acknowledged actually add again agree agreed ah ahead ahh all already alright also amazing an
+    and any anything anyway apply approach approve approved are as ask at away awesome back be been before both
+    brilliant but bye can carry change changes cheers commit committed complete completed continue cool correct could
+    definitely did do does doing done else everything exactly excellent fair fantastic far fine finish finished first
+    fix fixed for from further go going good goodbye got gotcha great have hello help here hey hi hm hmm how i i'd
+    i'll i'm idea if implement implementation in indeed is it it'll it's its just k keep know left let let's lets lgtm
+    like look looks make makes me mind more morning much my need needed next nice no nope not noted now of off oh ok
+    okay on one option or out pass passed passes passing perfect plan please pls problem proceed proceeding push
+    pushed ready really recommended remaining requested response rest resume retry right run same second see seems
+    sense ship should so sorry sounds start step steps still stop suggested sure task thank thanks that that's the
+    them then there these thing things think this those thx time to today too try understood up very wait want was way
+    we welcome well were what what's whatever when where why will with wonderful work worked working works worries
+    would y ya yea yeah yep yes you you're your yup
     bitte danke gut ja mach nein weiter bien gracias merci non oui si sí vale да давай нет продолжай спасибо хорошо
 """
 _FILLER = frozenset(_FILLER_WORDS.split())
@@ -47,6 +52,8 @@ _COURTESY = re.compile(
     r"|is there anything|anything else|what would you like|how (?:can|may) I|feel free"
     r"|if you(?:'d| would) like|API Error|you've hit your|claude (?:ai )?usage limit|prompt is too long)"
 )
+_BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)]) ")
+_LONG_PATH = re.compile(r"(?<![\w:/])/[\w.-]+/[\w.-]+/")
 _BREAKS = ("\n", ". ", "。", " ")
 
 
@@ -56,21 +63,20 @@ def facts_in(text: str, speaker: Speaker) -> list[str]:
         text = text[: LONGEST_MESSAGE // 2] + "\n\n" + text[-LONGEST_MESSAGE // 2 :].partition("\n")[2]
     elif "PRIVATE KEY" in text:  # the one secret that spans lines; the rest are redacted before any line is cut
         text = redact(text)
-    least = 2 if speaker == "user" else 3
-    found = (piece for piece in pieces(_paragraphs(text, speaker)) if says_something(piece, least))
+    found = (piece for piece in pieces(_paragraphs(text, speaker)) if says_something(piece, *_ENOUGH[speaker]))
     return list(islice(found, MOST_FACTS[speaker]))
 
 
-def says_something(text: str, least: int, filler: frozenset[str] = _FILLER) -> bool:
-    """Whether `text` has at least `least` words, or one and two fillers, that a mere go-ahead would not have."""
-    text = text[:300].replace(MASK, "").lower().replace("’", "'")
+def says_something(text: str, least: int, among: int, filler: frozenset[str] = _FILLER) -> bool:
+    """Whether `text` has `least` words that are not filler, or one fewer `among` that many words in all."""
+    text = text[:300].replace(MASK, "").lower().replace("’", "'").replace("never mind", "")
     weight = 0.0
     if not text.isascii():
         text, letters = _CJK.subn(" ", _CJK_FILLER.sub(" ", text))
         weight = letters / 2
     words = [word for word in _WORD.findall(text) if len(word) > 1 or word.isalpha()]
     weight += sum(word not in filler and len(word) > 1 for word in words)
-    return weight >= least or (weight >= least - 1 and len(words) >= least + 2)
+    return weight >= least or (weight >= least - 1 and len(words) >= among)
 
 
 def pieces(paragraphs: Iterable[str]) -> Iterator[str]:
@@ -101,10 +107,16 @@ def _paragraphs(text: str, speaker: Speaker) -> Iterator[str]:
             if kept and _COURTESY.match(kept[0]) and len(kept[0]) < 200:
                 continue
             kept = [line.lstrip("# ").replace("**", "") for line in kept if line[:3] not in ("|--", "| -", "|:-")]
-        elif len(lines) - len(kept) > max(2, len(kept)):  # inside a paste, only the edges can be the person's words
+        elif len(lines) > 3 and _is_log(lines, len(lines) - len(kept)):  # only its edges can be the person's words
             kept = [line for line in kept if line in (lines[0].strip(), lines[-1].strip())]
         if kept:
             yield "\n".join(kept)
+
+
+def _is_log(lines: list[str], pasted: int) -> bool:
+    if sum(bool(_BULLET.match(line)) for line in lines) > 1:
+        return False
+    return max(pasted, sum(bool(_LONG_PATH.search(line)) for line in lines)) >= max(3, len(lines) / 2)
 
 
 def _is_pasted(line: str) -> bool:
