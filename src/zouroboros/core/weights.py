@@ -1,12 +1,25 @@
-"""The default `recall.weights`: one positive number for each signal of the ranker."""
+"""The default `recall.weights`: one positive number for each signal of the ranker.
+
+docs/search.md describes the signals, and `benchmarks/recall.py --fit` gives these numbers.
+"""
 
 DEFAULT_WEIGHTS: dict[str, float] = {
-    "text": 1.0,
-    "neighbours": 0.4,
-    "source": 0.4,
-    "entity": 0.3,
-    "length": 0.2,
-    "graph": 0.05,
-    "use": 0.1,
-    "meaning": 0.5,
+    "text": 1.2,
+    "coverage": 0.8,
+    "phrase": 1.2,
+    "entity": 1.9,
+    "date": 4.1,
+    "spread": 3.6,
+    "neighbours": 1.5,
+    "context": 1.7,
+    "reply": 1.5,
+    "source": 1.2,
+    "kind": 1.3,
+    "statement": 0.4,
+    "personal": 0.25,
+    "opening": 0.8,
+    "graph": 1.5,
+    "recency": 0.1,
+    "use": 1.0,
+    "meaning": 5.0,
 }

@@ -1,22 +1,18 @@
 """Finds the facts that may answer a query, and orders them by a weighted sum of signals."""
 
-import json
-import re
-from collections.abc import Collection, Iterable, Mapping
-from math import log1p
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from operator import mul
 from typing import NamedTuple
 
 from zouroboros.core.weights import DEFAULT_WEIGHTS
 from zouroboros.memory.database import Database
-from zouroboros.memory.facts import LIVE
+from zouroboros.memory.search import pool, signals
+from zouroboros.memory.search.matches import Matches
+from zouroboros.memory.search.query import parse
+from zouroboros.memory.search.scope import Scope, View
 
-
-class Scope(NamedTuple):
-    as_of: float
-    project: str | None = None
-    excluded: Collection[str] = ()
-    feedback: bool = True
+__all__ = ["Candidate", "Hit", "Scope", "candidates", "rank", "search"]
 
 
 class Candidate(NamedTuple):
@@ -33,53 +29,26 @@ class Hit(NamedTuple):
     source: str | None
     project: str | None
     created_at: float
-    shares: dict[str, float]
+    shares: dict[str, float]  # each signal's part of the score
 
 
 def candidates(
     db: Database, query: str, scope: Scope, limit: int = 10, similar: Mapping[int, float] | None = None
 ) -> list[Candidate]:
-    """The pool for a query. It does not depend on the weights."""
-    words = list(dict.fromkeys(re.findall(r"[^\W_]+", query.lower())))[:64]
-    similar = similar or {}
-    within = (
-        f"{LIVE} AND (:project IS NULL OR project IS NULL OR project = :project)"
-        " AND id NOT IN (SELECT value FROM json_each(:excluded))"
-    )
-    values = {"as_of": scope.as_of, "project": scope.project, "excluded": json.dumps(list(scope.excluded))}
-    text = dict(
-        db.execute(
-            "SELECT seq, -rank FROM facts_fts JOIN facts ON seq = facts_fts.rowid"
-            f" WHERE facts_fts MATCH :match AND {within} ORDER BY rank LIMIT :size",
-            {**values, "match": " OR ".join(f'"{word}"' for word in words) or '""', "size": max(100, limit)},
-        )
-    )
-    top = max(text.values(), default=1.0)
-    rows = db.execute(
-        "SELECT seq, id, entity, source, length(text), coalesce(used - wrong, 0),"
-        " (SELECT json_group_array(target) FROM links WHERE links.source = seq)"
-        " FROM facts LEFT JOIN fact_uses ON fact = seq"
-        f" WHERE seq IN (SELECT value FROM json_each(:seqs)) AND {within}",
-        {**values, "seqs": json.dumps([*text, *similar])},
-    ).fetchall()
-    sources = {row[0]: row[3] for row in rows}
-    best = {sources[seq]: match for seq, match in reversed(text.items())}
-    return [
-        Candidate(
-            id,
-            (
-                text.get(seq, 0) / top,
-                max(text.get(n, 0) if source and sources.get(n) == source else 0 for n in (seq - 1, seq + 1)) / top,
-                (best.get(source, 0) if source else text.get(seq, 0)) / top,
-                float((entity or "").lower() in words),
-                log1p(min(length, 400)) / log1p(400),
-                max((text.get(other, 0) for other in json.loads(linked)), default=0) / top,
-                used / (1 + abs(used)) * scope.feedback,
-                similar.get(seq, 0.0),
-            ),
-        )
-        for seq, id, entity, source, length, used, linked in rows
-    ]
+    """The pool from which to take `limit` results. It does not depend on the weights.
+
+    `similar` maps the `seq` of the facts nearest in meaning to their cosines. They join the pool if they are in scope.
+    """
+    parsed, similar = parse(query, scope.as_of), similar or {}
+    with _snapshot(db):
+        matches = Matches(db, parsed.words)
+        found = pool.gather(db, View(db, scope), parsed, matches, limit, similar)
+        if not found.rows:
+            return []
+        columns = signals.measure(parsed, matches, found, scope, similar)
+    absent = [0.0] * len(found.rows)
+    table = zip(*[columns.get(name, absent) for name in DEFAULT_WEIGHTS], strict=True)
+    return list(map(Candidate, [row.id for row in found.rows.values()], table))
 
 
 def rank(candidates: Iterable[Candidate], weights: Mapping[str, float]) -> list[Candidate]:
@@ -96,11 +65,26 @@ def search(
     limit: int = 10,
     similar: Mapping[int, float] | None = None,
 ) -> list[Hit]:
+    vector = [weights[name] for name in DEFAULT_WEIGHTS]
     hits = []
-    for id, signals in rank(candidates(db, query, scope, limit, similar), weights)[:limit]:
-        shares = {name: weights[name] * signal for name, signal in zip(DEFAULT_WEIGHTS, signals, strict=True)}
-        text, entity, key, source, project, created_at = db.execute(
-            "SELECT text, entity, key, source, project, created_at FROM facts WHERE id = ?", (id,)
-        ).fetchone()
-        hits.append(Hit(id, text, sum(shares.values()), entity, key, source, project, created_at, shares))
+    with _snapshot(db):
+        for id, values in rank(candidates(db, query, scope, limit, similar), weights)[: max(limit, 0)]:
+            shares = dict(zip(DEFAULT_WEIGHTS, map(mul, vector, values), strict=True))
+            text, entity, key, source, project, created_at = db.execute(
+                "SELECT text, entity, key, source, project, created_at FROM facts WHERE id = ?", (id,)
+            ).fetchone()
+            hits.append(Hit(id, text, sum(shares.values()), entity, key, source, project, created_at, shares))
     return hits
+
+
+@contextmanager
+def _snapshot(db: Database) -> Iterator[None]:
+    """One state of the memory for all of a search's reads, whatever other processes write meanwhile."""
+    if db.in_transaction:
+        yield
+        return
+    db.execute("BEGIN")
+    try:
+        yield
+    finally:
+        db.rollback()

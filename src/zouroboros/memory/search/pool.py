@@ -1,0 +1,96 @@
+"""Chooses the facts that are worth scoring, and gathers the evidence about them. All of it is within scope."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from zouroboros.memory.database import Database
+from zouroboros.memory.search.matches import Matches
+from zouroboros.memory.search.periods import LAG, Period
+from zouroboros.memory.search.places import PASSAGE_BITS, SIZE_BITS
+from zouroboros.memory.search.query import Query
+from zouroboros.memory.search.scope import Row, View
+
+ANSWERS, ANCHORS, AROUND = 50, 15, (-2, -1, 1, 2, 3)
+"""For a question: the best matches, and the facts around the first of them."""
+MENTIONS, PASSAGES, PASSAGE_SCAN = 15, 30, 400
+"""For a topic: the best matches, and then the best of each further passage, as far as the scan goes."""
+SUBJECTS = 15
+"""The best matches whose entity or key the query names."""
+DATED, DATED_SCAN = 60, 5_000
+"""The best of the newest facts from the period that the query names."""
+LINKERS, LINKS = 5, 5
+"""The best matches whose links are followed, and the links of each."""
+
+
+class Pool(NamedTuple):
+    rows: dict[int, Row]  # by place, like `masks` and `links`
+    masks: dict[int, int]  # the terms of every match in the passages of `rows`
+    links: dict[int, list[int]]  # the best matches that a fact is linked with
+    passage_lengths: dict[int, int]
+
+
+def gather(db: Database, view: View, query: Query, matches: Matches, limit: int, similar: Collection[int]) -> Pool:
+    ranked = matches.best_first()
+    walk = _visible(view, ranked)
+    best = list(islice(walk, max(limit, ANSWERS if query.question else MENTIONS)))
+    if query.question:
+        chosen = best + [place + step for place in best[:ANCHORS] for step in AROUND]
+    else:
+        chosen = best + list(_from_other_passages(walk, best))
+    if len(ranked) > len(best) and (about := matches.about()):
+        chosen += islice(_visible(view, list(filter(about.__contains__, ranked))), SUBJECTS)
+    if query.period:
+        matching, others = _dated(view, query.period, ranked)
+        about_the_time = query.question or query.period.words.issuperset(query.words)
+        chosen += (matching + others if about_the_time else matching)[: max(limit, DATED)]
+    if similar:
+        chosen += view.places_of(similar)
+    rows = view.rows(dict.fromkeys(chosen))
+    links: dict[int, list[int]] = {}
+    for place in best[:LINKERS]:
+        for other in view.linked_to(rows[place].seq, LINKS):
+            links.setdefault(other, []).append(place)
+    if links:
+        rows |= view.rows(place for place in links if place not in rows)
+    passages = list({place >> PASSAGE_BITS for place in rows})
+    lengths = db.execute(
+        "SELECT passage, length FROM json_each(?) CROSS JOIN passages ON passage = value", (json.dumps(passages),)
+    )
+    masks = matches.within(passages)
+    for hidden in masks.keys() - rows.keys() - set(view.visible(masks.keys() - rows.keys())):
+        del masks[hidden]
+    return Pool(rows, masks, links, dict(lengths))
+
+
+def _visible(view: View, rowids: Sequence[int]) -> Iterator[int]:
+    """The places of those in scope, read only as far as they are needed."""
+    start, size = 0, ANSWERS
+    while start < len(rowids):
+        yield from view.visible([rowid >> SIZE_BITS for rowid in rowids[start : start + size]])
+        start, size = start + size, size * 2
+
+
+def _from_other_passages(walk: Iterator[int], best: Sequence[int]) -> Iterator[int]:
+    seen = {place >> PASSAGE_BITS for place in best}
+    for place in islice(walk, PASSAGE_SCAN):
+        if len(seen) >= PASSAGES:
+            return
+        if place >> PASSAGE_BITS not in seen:
+            seen.add(place >> PASSAGE_BITS)
+            yield place
+
+
+def _dated(view: View, period: Period, ranked: Sequence[int]) -> tuple[list[int], list[int]]:
+    """The places from a period and just after it: those that match, best first, and the others, earliest first."""
+    dated: list[int] = []
+    for start, end in period.spans:
+        dated += view.created_between(start, end, DATED_SCAN - len(dated))[::-1]
+    for _, end in period.spans:
+        dated += view.created_between(end, end + LAG, DATED_SCAN - len(dated))[::-1]
+    others = dict.fromkeys(dated)
+    matching = [rowid >> SIZE_BITS for rowid in ranked if rowid >> SIZE_BITS in others]
+    for place in matching:
+        del others[place]
+    return matching, list(others)

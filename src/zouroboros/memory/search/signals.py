@@ -1,0 +1,138 @@
+"""The signals: what is known in favour of each fact in a pool. docs/search.md describes them.
+
+Each lies between -1 and 1. Those that come from matching words are scaled so that the best in the pool has 1.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from zouroboros.core.clock import DAY
+from zouroboros.memory.search import places, traits, words
+from zouroboros.memory.search.matches import Matches
+from zouroboros.memory.search.places import PASSAGE_BITS
+from zouroboros.memory.search.pool import Pool
+from zouroboros.memory.search.query import Query
+from zouroboros.memory.search.scope import Scope
+
+Column = list[float]
+"""One signal of every fact in a pool, in the pool's order."""
+
+NEIGHBOURS, CONTEXT = range(-2, 2), range(-4, 5)
+USUAL_PASSAGE, SHORT_PASSAGE = 200, 100
+"""Lengths in words. They are fixed, so that many lone facts do not make every conversation look long."""
+HALF_LIFE = 30 * DAY
+OTHER_ENTITY = 0.3
+"""What an entity is worth that the query names after another."""
+SHARP = 4
+NEAREST = 20
+
+
+def measure(
+    query: Query, matches: Matches, pool: Pool, scope: Scope, similar: Mapping[int, float]
+) -> dict[str, Column]:
+    """Signals by name. One that is left out is 0 for every fact."""
+    rows = pool.rows.values()
+    worths = [matches.worth[pool.masks.get(place, 0)] for place in pool.rows]
+    text = _scaled([worth * matches.brevity(row.length) for worth, row in zip(worths, rows, strict=True)])
+    text_at = dict(zip(pool.rows, text, strict=True))
+    source = _source(matches, pool, text_at)
+    phrases = _phrases(matches, pool, max(worths))
+    columns = {
+        "text": text,
+        "coverage": [(worth / matches.whole) ** 2 if worth else 0.0 for worth in worths],
+        "entity": _entity(query, pool),
+        "recency": [0.5 ** ((scope.as_of - row.created_at) / HALF_LIFE) for row in rows],
+    }
+    if query.question:
+        columns |= _of_an_answer(query, matches, pool, text_at)
+        columns |= {"source": source, "phrase": _best_in_passage(pool, phrases)}
+    else:
+        columns |= {"spread": _spread(text_at, source), "phrase": [phrases.get(p, 0.0) for p in pool.rows]}
+    if query.period:
+        # A fact that spells out the date is as good as one from that time.
+        spelled = query.period.words <= matches.term_of.keys() and query.period.fixed
+        date = sum({matches.term_of[word].bit for word in query.period.words}) if spelled else -1
+        columns["date"] = [
+            1.0 if pool.masks.get(row.place, 0) & date == date else query.period.nearness(row.created_at)
+            for row in rows
+        ]
+    if pool.links:
+        lent = {place: max(text_at[other] for other in others) for place, others in pool.links.items()}
+        columns["graph"] = [max(0.0, lent.get(place, 0.0) - own) for place, own in text_at.items()]
+    if scope.feedback:
+        columns["use"] = [row.use for row in rows]
+    if similar:
+        # Models differ in what they give unrelated texts, so count from the farthest of the nearest.
+        floor = min(similar.values()) if len(similar) >= NEAREST else 0.0
+        columns["meaning"] = [max(0.0, similar.get(row.seq, floor) - floor) for row in rows]
+    return columns
+
+
+def _of_an_answer(query: Query, matches: Matches, pool: Pool, text_at: Mapping[int, float]) -> dict[str, Column]:
+    rows = pool.rows.values()
+    asked = {row.place + 1: text_at[row.place] for row in rows if row.traits & traits.ASKS}
+    return {
+        "neighbours": _window(matches, pool, NEIGHBOURS),
+        "context": _window(matches, pool, CONTEXT),
+        "reply": [asked.get(place, 0.0) for place in pool.rows],
+        "kind": [float(bool(row.traits & query.wanted)) for row in rows],
+        "statement": [-float(bool(row.traits & traits.ASKS)) for row in rows],
+        "personal": [
+            float(bool(row.traits & traits.ABOUT_SELF) - bool(row.traits & traits.ABOUT_LISTENER)) for row in rows
+        ],
+        "opening": [1 / (1 + places.position(place)) for place in pool.rows],
+    }
+
+
+def _window(matches: Matches, pool: Pool, steps: Iterable[int]) -> Column:
+    """The worth of the words that a fact and those around it have between them."""
+    masks = [0] * len(pool.rows)
+    for step in steps:
+        masks = [mask | pool.masks.get(place + step, 0) for mask, place in zip(masks, pool.rows, strict=True)]
+    return _scaled([matches.worth[mask] for mask in masks])
+
+
+def _source(matches: Matches, pool: Pool, text_at: Mapping[int, float]) -> Column:
+    """BM25 of each fact's passage. A fact that is itself the best match needs no support from its passage."""
+    scores = dict.fromkeys(pool.passage_lengths, 0.0)
+    for term in matches.terms:
+        counts = Counter([place >> PASSAGE_BITS for place, mask in pool.masks.items() if mask & term.bit])
+        for passage, count in counts.items():
+            length = max(SHORT_PASSAGE, pool.passage_lengths[passage]) / USUAL_PASSAGE
+            scores[passage] += term.topicality * count / (count + 2.0 * (0.25 + 0.75 * length))
+    top = max(scores.values()) or 1.0
+    return [max(scores[place >> PASSAGE_BITS] / top, own**SHARP) for place, own in text_at.items()]
+
+
+def _spread(text_at: Mapping[int, float], source: Column) -> Column:
+    """A passage's match goes to its best fact alone, so that one long discussion cannot fill the results."""
+    leaders = {place >> PASSAGE_BITS: place for place in sorted(text_at, key=text_at.__getitem__)}
+    return [match * (leaders[place >> PASSAGE_BITS] == place) for place, match in zip(text_at, source, strict=True)]
+
+
+def _phrases(matches: Matches, pool: Pool, top: float) -> dict[int, float]:
+    found = matches.phrases(set(pool.masks.values()))
+    return {place: min(1.0, found[place] / top) for place in found.keys() & pool.masks.keys()} if top else {}
+
+
+def _best_in_passage(pool: Pool, values: Mapping[int, float]) -> Column:
+    best = {place >> PASSAGE_BITS: values[place] for place in sorted(values, key=values.__getitem__)}
+    return [best.get(place >> PASSAGE_BITS, 0.0) for place in pool.rows]
+
+
+def _entity(query: Query, pool: Pool) -> Column:
+    """The share of an entity's words that the query has. The entity that it names first is its subject."""
+    order = {word: at for at, word in enumerate(dict.fromkeys(query.words))}
+    named: dict[str | None, tuple[int, float]] = {}
+    for entity in {row.entity for row in pool.rows.values()}:
+        parts = words.sought(entity) if entity else ()
+        if found := [order[part] for part in parts if part in order]:
+            named[entity] = min(found), len(found) / len(parts)
+    first = min((at for at, _ in named.values()), default=0)
+    shares = {entity: share if at == first else share * OTHER_ENTITY for entity, (at, share) in named.items()}
+    return [shares.get(row.entity, 0.0) for row in pool.rows.values()]
+
+
+def _scaled(values: Sequence[float]) -> Column:
+    top = max(values) or 1.0
+    return [value / top for value in values]
