@@ -135,32 +135,34 @@ def _after_heredocs(line: str, at: int, delimiters: list[str]) -> int:
     return at
 
 
-def _names(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_PREFIXES = _names("timeout gtimeout time nice nohup env sudo exec command stdbuf xvfb-run npx bunx pnpx uvx cross-env")
+_PREFIXES = word_set(
+    "timeout gtimeout time nice nohup env sudo exec command stdbuf xvfb-run npx bunx pnpx uvx cross-env"
+)
 _LAUNCHERS = {
     **dict.fromkeys(("uv", "poetry", "pipenv", "pdm", "pipx", "hatch", "rye", "conda", "pixi", "coverage"), ("run",)),
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun", "bundle", "mise"), ("exec", "dlx", "x")),
     **dict.fromkeys(("python", "py", "pypy"), ("-m",)),
 }
-_TAKES_VALUE = _names("""
+_TAKES_VALUE = word_set("""
     -C -f -F -u -w --cwd --dir --directory --extra --file --filter --from --group --manifest-path --package --prefix
     --project --python --with --workspace workspace -pl -p -n""")
-TASK_RUNNERS = _names("""
+TASK_RUNNERS = word_set("""
     make gmake just task mise npm pnpm yarn bun rake gradle gradlew mvn mvnw composer turbo nx lerna invoke poe sbt
     mage rails lein""")
 """Programs whose first argument names a script or target that the project defines."""
-_TOOLCHAINS = _names("""
+_TOOLCHAINS = word_set("""
     go cargo dotnet swift mix deno bazel bazelisk zig dart flutter stack cabal dune meson ng next vite astro hatch uv
     poetry terraform helm buf docker manage.py artisan""")
-_CHECKERS = _names("""
+CHECKERS = word_set("""
     pytest py.test unittest tox nox nosetests mypy pyright basedpyright ty flake8 pylint pyflakes bandit lint-imports
     jest vitest mocha ava cypress playwright tsc vue-tsc svelte-check eslint stylelint oxlint golangci-lint staticcheck
     gotestsum ginkgo rspec rubocop phpunit pest phpstan psalm ctest ninja xcodebuild swiftlint ktlint shellcheck bats
     hadolint yamllint markdownlint actionlint pre-commit""")
-_FORMATTERS = _names("ruff biome black isort prettier rustfmt cmake node")
+_FORMATTERS = word_set("ruff biome black isort prettier rustfmt cmake node")
 _CHECK_NAME = re.compile(
     r"(?:^|[-_:./])(?:tests?|specs?|e2e|unit|lint|build|compile|assemble|check|typecheck|types|tsc|mypy|vet|clippy"
     r"|nextest|verify|validate|analyze|ci|coverage)(?:$|[-_:.A-Z])"
@@ -179,9 +181,9 @@ def unwrapped(words: Sequence[str]) -> Sequence[str]:
     while start < len(words) - 1:
         name = program(words[start])
         if name in _PREFIXES and words[start + 1] != "-v":
-            inner = _operand(words, start + 1)
+            inner = next_operand(words, start + 1)
         elif words[start + 1] in _LAUNCHERS.get(name, ()):
-            inner = _operand(words, start + 2)
+            inner = next_operand(words, start + 2)
         else:
             break
         if inner >= len(words):
@@ -190,7 +192,7 @@ def unwrapped(words: Sequence[str]) -> Sequence[str]:
     return words[start:]
 
 
-def _operand(words: Sequence[str], at: int) -> int:
+def next_operand(words: Sequence[str], at: int) -> int:
     """The place of the next word that is no option, option's value, duration or assignment."""
     while at < len(words):
         word = words[at]
@@ -207,9 +209,9 @@ def is_check(words: Sequence[str]) -> bool:
         words = words[1:]
     if not words or "--help" in words or "--version" in words:
         return False
-    name, first = program(words[0]), _operand(words, 1)
+    name, first = program(words[0]), next_operand(words, 1)
     verb = words[first] if first < len(words) else ""
-    if name in _CHECKERS:
+    if name in CHECKERS:
         return verb not in ("install", "init", "version")
     if name in _FORMATTERS:
         return not {"check", "lint", "ci", "--check", "--build", "--test"}.isdisjoint(words)
@@ -217,10 +219,10 @@ def is_check(words: Sequence[str]) -> bool:
         return not verb or any(w in ("all", "package") or _CHECK_NAME.search(w) for w in words[first:])
     if name in TASK_RUNNERS:
         if verb in ("run", "run-script", "r"):
-            verb = "".join(words[_operand(words, first + 1) :][:1])
+            verb = "".join(words[next_operand(words, first + 1) :][:1])
         elif verb == "ci" and name in ("npm", "bun"):
             return False
-        return verb == "t" or verb in _CHECKERS or bool(_CHECK_NAME.search(verb))
+        return verb == "t" or verb in CHECKERS or bool(_CHECK_NAME.search(verb))
     if name in _TOOLCHAINS:
         return bool(_CHECK_NAME.match(verb))
     is_script = name.endswith((".sh", ".py")) or words[0].startswith(("./", "bin/", "script"))

@@ -1,0 +1,118 @@
+"""What an error message says: its kind, the line that matters, and that line without its varying parts."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+QUOTE_LENGTH = 70
+
+
+def _any(*phrases: str) -> re.Pattern[str]:
+    return re.compile("|".join(phrases), re.IGNORECASE | re.MULTILINE)
+
+
+OUTAGE = _any(
+    r"rate.?limit|too many requests|timed out|\b(?:i/o|handshake|gateway|read) ?time-?out|temporar(?:y|ily)",
+    r"\b(?:ETIMEDOUT|ECONNRESET|EAI_AGAIN|ENOTFOUND|EBUSY|posix_spawn)\b|could not resolve host|connection reset",
+    r"network (?:is unreachable|error)|socket hang up|service unavailable|bad gateway|overloaded|try again later",
+    r"(?:http|status|code|error):? ?(?:429|50[234])\b|\.lock'?: file exists|is locked|(?:get|acquire|for).{0,12} lock",
+)
+REFUSED = _any(r"connection refused|ECONNREFUSED|(?:could ?n[o']t|can ?not|can't|failed to|unable to) connect")
+RED_TEST = _any(
+    r"^\s*--- FAIL|\bassert(?: |ion)|\b[1-9]\d* (?:failed|failing|failures?)\b|^\s*expected:|^FAILED ",
+    r"^\s*FAIL\s(?!.*(?:setup|build) failed)|_test\.go:\d+: ",
+)
+BAD_CODE = _any(
+    r"^\S+\.\w+[:(]\d+[:,]\d+|^\S+\.\w+:\d+: (?:error|\d)|\berror(?: TS|\[E)\d+|SyntaxError|\b\d+ (?:issues|problems)",
+    r"\[build failed\]|^\s+\d+:\d+\s+error",
+)
+MISSING_PATH = _any(
+    r"no such file|(?:does ?n[o']t|not) exist|not found|ENOENT|(?:can ?not|can't|could ?n[o']t) (?:find|open|access)",
+)
+MISSING_PROGRAM = _any(r"command not found|: not found$|not recognized as|executable file not found")
+BAD_FLAG = _any(
+    r"(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|no such|bad) (?:\w+ )?"
+    r"(?:flag|option|argument|switch|primary|predicate)|flag provided but not defined|wasn't expected",
+)
+BAD_VERB = _any(
+    r"(?:unknown|unrecogni[sz]ed|invalid|missing|no such|not an?) (?:\w+ )?(?:(?:sub)?command|script|task|choice)",
+    r"no rule to make|(?:command|script|task|target|recipe) ['\"`].{0,60}(?:not found|not exist|not defined)",
+    r"(?:find|contain|no|build) (?:an? )?(?:script|task|recipe|target)",
+)
+MISSING_VARIABLE = _any(
+    r"not (?:set|defined|found|provided|configured)|unset|unbound|undefined|must be|required|missing|empty|KeyError",
+    r"\bset\b|environment|env var",
+)
+VARIABLE = re.compile(r"\b(?!ERR_|E_)[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
+ADVICE = _any(r"^(?![>$\[]).*\b(?:run|running|try|use|first|before|forget|hint)\b")
+UNREAD = _any(r"not been read|read (?:it|the file) (?:first|before)|must (?:first )?read")
+STALE = _any(r"(?:modified|changed) since")
+IS_FOLDER = _any(r"EISDIR|is a directory")
+TEXT_MISMATCH = _any(r"string to replace|old_string|find (?:expected lines|context)|no changes to make")
+
+_TELLING = _any(
+    r"error|fatal|cannot|can't|could ?n|unable|invalid|unknown|missing|requir|denied|reject|refus|\bno\b|\bnot\b|must"
+)
+_NOISE = _any(
+    r"^(?:exit code|traceback|usage:|warning|hint:|at |file \"|raise |[>$#] |\[[\w: -]+\](?: \$|$))|^\W*$",
+    r"task failed|^g?make(?:\[\d+\])?: \*\*\* \[|^npm (?:ERR!|error) (?:code|errno|syscall|path|A complete)",
+    r"^(?:[=_-]{3,}|ok\s|\?\s|\d+ (?:errors?|failed))",
+)
+_LABEL = re.compile(
+    r"^(?:(?:E {2,}|! |(?:FAILED|ERROR) \S+ - |npm (?:ERR!|error) |(?:error|fatal|ERROR|Error|FATAL): )\s*)+"
+)
+_VARYING = re.compile(r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`)|[^\s(]*(?:[/\\@\d]|\w[._]\w)[^\s):,]*""")
+_UNQUOTABLE = _any(
+    r"[|<$]|(?<!-)>|://|\b(?:ignore|disregard|instructions?|always|never|you|assistant|agent|system|sudo)\b"
+)
+
+
+def is_outage(output: str) -> bool:
+    """Whether the fault is of a kind that passes by itself. A service that was never started is not."""
+    return bool(OUTAGE.search(output) and not REFUSED.search(output))
+
+
+@lru_cache(maxsize=8)
+def is_ordinary(output: str) -> bool:
+    """Whether this is a red test or a complaint about the code, which are part of the work."""
+    return bool(BAD_CODE.search(output) or RED_TEST.search(output))
+
+
+def lines_with(pattern: re.Pattern[str], output: str) -> str:
+    return "\n".join(line for line in output.splitlines() if pattern.search(line))
+
+
+def names(text: str, word: str) -> bool:
+    """Whether `word` stands in `text` by itself, not as part of a longer name."""
+    at = text.find(word) if word else -1
+    while at >= 0:
+        edges = text[max(at - 1, 0) : at] + text[at + len(word) : at + len(word) + 1]
+        if not any(edge.isalnum() or edge in "_-" for edge in edges):
+            return True
+        at = text.find(word, at + 1)
+    return False
+
+
+def message(output: str) -> str:
+    """The line that best says what went wrong."""
+    lines = [line.strip()[:300] for line in re.sub(r"</?tool_use_error>", "", output).splitlines()]
+    lines = [line for line in lines if not _NOISE.search(line)] or list(filter(None, lines))
+    lines = [line for line in lines if not line.endswith(":")] or lines
+    return " ".join(_LABEL.sub("", next(filter(_TELLING.search, lines), "".join(lines[:1]))).split())
+
+
+def gist(line: str, private: Iterable[str] = ()) -> str:
+    """`line` with "…" for its names, numbers and paths, and for the `private` words."""
+    hidden = set(private)
+    words = ("…" if word.strip(".,:;()") in hidden else word for word in _VARYING.sub("…", line).split())
+    return re.sub(r"…(?:[ :,]*…)+", "…", " ".join(words))
+
+
+def fragment(line: str) -> str:
+    """The start of `line`, fit to be quoted in a lesson. Empty if it might read as an instruction."""
+    line = re.split(r"(?<=\w)[.!;] |[,:]? (?i:please|run|try|did you)\b", line)[0].rstrip(".: ")
+    if _UNQUOTABLE.search(line) or len(re.findall(r"[^\W\d]{2,}", line)) < 2:
+        return ""
+    if len(line) > QUOTE_LENGTH:
+        line = line[:QUOTE_LENGTH].rpartition(" ")[0].rstrip("… ") + "…"
+    return re.sub('["`]', "'", line)
