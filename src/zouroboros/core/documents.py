@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
@@ -61,14 +61,16 @@ def convert(data: object, kind: type[T], place: str) -> T:
         raise ZouroborosError(f"{place}: {str(error).replace('`$.', '`')}. Correct that and try again.") from None
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, text: str | Iterable[str]) -> None:
     """Replace a file in one step, so that a kill leaves the old text or the new. A new file is private."""
     path = path.resolve()
+    if path.exists() and not path.is_file():
+        raise ZouroborosError(f"{path} is not an ordinary file. Name a file to write.")
     draft = private_folder(path.parent) / f".{path.name}.{os.getpid()}"
     mode = path.stat().st_mode if path.exists() else 0o600
     try:
         with open(os.open(draft, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, mode), "wb") as file:
-            file.write(text.encode())
+            file.writelines(part.encode() for part in ([text] if isinstance(text, str) else text))
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -18,7 +18,7 @@ _SCALARS = {
 class _Loader(yaml.SafeLoader):
     def compose_node(self, parent: Any, index: Any) -> Any:
         if self.check_event(yaml.AliasEvent):
-            raise yaml.MarkedYAMLError(problem="aliases (*name) are not read", problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
+            raise yaml.MarkedYAMLError(problem="aliases (*name) are not read", problem_mark=self.get_mark())
         return super().compose_node(parent, index)
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
@@ -41,9 +41,8 @@ def parse_yaml(text: str, place: str) -> Any:
     except (yaml.YAMLError, RecursionError, ValueError, LookupError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = "it is nested too deeply" if isinstance(error, RecursionError) else getattr(error, "problem", error)
-        raise ZouroborosError(
-            f"{place}{f', line {mark.line + 1}' if mark else ''} is not valid YAML: {problem}. Correct that and try again."
-        ) from None
+        line = f", line {mark.line + 1}" if mark else ""
+        raise ZouroborosError(f"{place}{line} is not valid YAML: {problem}. Correct that and try again.") from None
 
 
 def dump_yaml(data: object) -> str:

@@ -41,11 +41,29 @@ class Workspace(NamedTuple):
     def config(self) -> Path:
         return self.state / "config.yaml"
 
+    @property
+    def backups(self) -> Path:
+        """Beside the database and named after it, so that two memories never share backups."""
+        return self.database.with_name(self.database.name + ".backups")
+
+    @property
+    def cycle_lock(self) -> Path:
+        return self.database.with_name(self.database.name + ".cycle.lock")
+
+    @property
+    def stage(self) -> Path:
+        return self.database.with_name(self.database.name + ".stage")
+
 
 def private_folder(path: Path) -> Path:
     """Make a folder that only its owner can enter."""
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
+
+
+def empty_folder(path: Path) -> None:
+    for leftover in path.glob("*"):
+        leftover.unlink()
 
 
 @contextmanager

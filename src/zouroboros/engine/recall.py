@@ -8,12 +8,19 @@ from typing import NamedTuple
 
 from zouroboros.core.digest import digest
 from zouroboros.engine.yardstick import Reading, Unmeasured
+from zouroboros.memory import meaning
 from zouroboros.memory.cases import Case
 from zouroboros.memory.database import Database
 from zouroboros.memory.facts import LIVE
 from zouroboros.memory.search import ranker
 
 DEPTH = 10
+
+
+class Question(NamedTuple):
+    case: Case
+    scope: ranker.Scope
+    similar: dict[int, float] | None = None
 
 
 class Pool(NamedTuple):
@@ -38,8 +45,8 @@ class Pool(NamedTuple):
         )
 
 
-def pools(db: Database, cases: Iterable[Case], as_of: float) -> list[Pool]:
-    """Search for each case that could be answered at `as_of`. Facts that were not in force then are not expected."""
+def questions(db: Database, cases: Iterable[Case], as_of: float) -> list[Question]:
+    """The cases that could be answered at `as_of`. Facts that were not in force then are not expected."""
     built = []
     for case in cases:
         moment = as_of if case.before is None else case.before
@@ -50,9 +57,17 @@ def pools(db: Database, cases: Iterable[Case], as_of: float) -> list[Pool]:
         expected = set(case.expected) - {id for (id,) in hidden} - set(case.excluded)
         if expected and moment <= as_of:
             asked = case._replace(expected=tuple(sorted(expected)), need=min(case.need, len(expected)))
-            scope = ranker.Scope(moment, case.project, case.excluded, feedback=False)
-            built.append(Pool(asked, ranker.candidates(db, case.query, scope)))
+            built.append(Question(asked, ranker.Scope(moment, case.project, case.excluded, feedback=False)))
     return built
+
+
+def with_meaning(db: Database, asked: Sequence[Question], model: str | None) -> list[Question]:
+    near = meaning.similar(db, model, [(question.case.query, question.scope) for question in asked])
+    return [question._replace(similar=similar) for question, similar in zip(asked, near, strict=True)]
+
+
+def pools(db: Database, asked: Iterable[Question]) -> list[Pool]:
+    return [Pool(case, ranker.candidates(db, case.query, scope, similar=similar)) for case, scope, similar in asked]
 
 
 def reading(replayed: Sequence[Pool], weights: Mapping[str, float]) -> Reading | Unmeasured:

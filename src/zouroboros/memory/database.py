@@ -2,10 +2,12 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
+from zouroboros.core.clock import iso
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.workspace import lock, private_folder
 
@@ -21,11 +23,15 @@ PATIENCE = 120.0
 def connect(path: Path) -> Database:
     """Open the memory, creating or migrating it first when it needs that."""
     if not path.exists():
-        private_folder(path.parent)
-        os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+        _create(path)
+    elif _has_log(path):
+        with closing(
+            read_only(path, in_use=True)
+        ) as probe:  # closing a writable connection would fold a stranger's log in
+            version(probe, path)
     db = sqlite3.connect(path, timeout=PATIENCE, isolation_level=None)
     try:
-        if _version(db, path) < len(STEPS):
+        if version(db, path) < len(STEPS):
             _migrate(path)
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA synchronous = NORMAL")
@@ -51,7 +57,75 @@ def transaction(db: Database) -> Iterator[None]:
         raise
 
 
-def _version(db: Database, path: Path) -> int:
+@contextmanager
+def snapshot(db: Database) -> Iterator[None]:
+    """Several reads of one state, while others go on writing."""
+    db.execute("SAVEPOINT reading")
+    try:
+        yield
+    finally:
+        db.execute("RELEASE reading")
+
+
+def read_only(path: Path, in_use: bool = False) -> Database:
+    """Open any SQLite file so that nothing is written to it or beside it."""
+    mode = "mode=ro" if in_use or _has_log(path) else "immutable=1"
+    return sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", timeout=PATIENCE, uri=True)
+
+
+def select(db: Database, query: str, values: Sequence[object] | Mapping[str, object] = ()) -> list[dict[str, Any]]:
+    """Rows for showing: by column name, with times in ISO form."""
+    cursor = db.execute(query, values)
+    names = [column[0] for column in cursor.description]
+    times = [name for name in names if name == "at" or name.endswith("_at")]
+    rows = [dict(zip(names, row, strict=True)) for row in cursor]
+    return [row | {name: iso(row[name]) for name in times if row[name] is not None} for row in rows]
+
+
+def verify(db: Database) -> None:
+    if (finding := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise sqlite3.DatabaseError(f"database disk image is malformed: {finding.splitlines()[-1]}")
+
+
+def explain(error: sqlite3.Error, path: Path) -> str:
+    """What an error of SQLite means for the user, and what to do."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    damaged = "is damaged", "Return to the last backup with: zouroboros memory restore"
+    unwritable = "cannot be opened for writing", "Check that it is a file of yours, in a folder that you can write to."
+    state, mend = {
+        sqlite3.SQLITE_FULL: (
+            "cannot grow: the disk is full",
+            "Nothing stored is lost. Free some space and try again.",
+        ),
+        sqlite3.SQLITE_IOERR: ("cannot be written", "Nothing stored is lost. Is the disk full, or a quota reached?"),
+        sqlite3.SQLITE_BUSY: (f"was held by another process for {PATIENCE:g} s", "Try again when that has finished."),
+        sqlite3.SQLITE_CORRUPT: damaged,
+        sqlite3.SQLITE_NOTADB: damaged,
+        sqlite3.SQLITE_CANTOPEN: unwritable,
+        sqlite3.SQLITE_READONLY: unwritable,
+    }.get(code, ("could not be used", "Run: zouroboros doctor"))
+    return f"{path} {state} ({error}). {mend}"
+
+
+def copy(db: Database, path: Path, durable: bool = False) -> None:
+    """Copy a consistent state of the memory to a new file, through SQLite."""
+    _create(path)
+    with closing(sqlite3.connect(path)) as target:
+        target.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+        db.backup(target)
+
+
+def _has_log(path: Path) -> bool:
+    return path.with_name(path.name + "-wal").exists()
+
+
+def _create(path: Path) -> None:
+    private_folder(path.parent)
+    os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+
+
+def version(db: Database, path: Path) -> int:
+    """The format of one of our databases, 0 for an empty file. Any other file is refused."""
     application, version, tables = db.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
@@ -73,10 +147,10 @@ def _migrate(path: Path) -> None:
     import sqlite_utils  # slow to import, so only when there is something to do
 
     migrations = sqlite_utils.Migrations("zouroboros")
-    for version, file in enumerate(STEPS, start=1):
+    for number, file in enumerate(STEPS, start=1):
 
-        def step(db: sqlite_utils.Database, file: Path = file, version: int = version) -> None:
-            db.executescript(f"{file.read_text()} PRAGMA user_version = {version};")
+        def step(db: sqlite_utils.Database, file: Path = file, number: int = number) -> None:
+            db.executescript(f"{file.read_text()} PRAGMA user_version = {number};")
 
         migrations(name=file.stem)(step)
     with lock(path.with_name(path.name + ".lock")), closing(sqlite3.connect(path, timeout=PATIENCE)) as connection:

@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from zouroboros.core.clock import WINDOW
+from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.redact import redact
-from zouroboros.memory.database import Database, transaction
+from zouroboros.memory.database import Database, select, transaction
 
 
 class Episode(NamedTuple):
@@ -30,3 +32,36 @@ def record(db: Database, episodes: Iterable[Episode]) -> None:
             " WHERE origin = 'work'",
             rows,
         )
+
+
+def recent(db: Database, project: str | None, outcome: str | None, limit: int) -> list[dict[str, Any]]:
+    """The user's work, newest first."""
+    return select(
+        db,
+        "SELECT id, kind, summary, outcome, at, session, project FROM episodes WHERE origin = 'work'"
+        " AND (?1 IS NULL OR project IS NULL OR project = ?1) AND (?2 IS NULL OR outcome = ?2)"
+        " ORDER BY at DESC LIMIT ?3",
+        (project, outcome, limit),
+    )
+
+
+def resolve(db: Database, id: str) -> None:
+    """Mark work that was left open, or that failed, as dealt with."""
+    if not db.execute(
+        "UPDATE episodes SET outcome = 'resolved' WHERE id = ? AND origin = 'work' AND outcome != 'success'", (id,)
+    ).rowcount:
+        raise ZouroborosError(f"There is no open or failed episode {id}. See: zouroboros memory episodes list")
+
+
+def any_since(db: Database, since: float) -> bool:
+    return bool(db.execute("SELECT 1 FROM episodes WHERE origin = 'work' AND at > ?", (since,)).fetchone())
+
+
+def last_busy(db: Database) -> float | None:
+    """When the last fortnight with ten or more episodes of work ended; without one, when any work last did."""
+    at: float | None = db.execute(
+        "SELECT coalesce(max(at) FILTER (WHERE at - tenth < ?), max(at))"
+        " FROM (SELECT at, lag(at, 9) OVER (ORDER BY at) AS tenth FROM episodes WHERE origin = 'work')",
+        (WINDOW,),
+    ).fetchone()[0]
+    return at

@@ -1,10 +1,14 @@
-"""Writing and reading facts."""
+"""Writing facts: redacted, merged with their restatements, and superseding older values."""
 
 from collections.abc import Iterable
+from hashlib import blake2b
 from typing import NamedTuple
 
+from zouroboros.core.clock import DAY
 from zouroboros.core.digest import digest
+from zouroboros.core.errors import ZouroborosError, suggestion
 from zouroboros.core.redact import redact
+from zouroboros.memory import wikilinks
 from zouroboros.memory.database import Database, transaction
 from zouroboros.memory.search import index
 
@@ -13,6 +17,14 @@ LIVE = (
     " AND (superseded_at IS NULL OR superseded_at > :as_of)"
 )
 """SQL that holds for a fact in force at `:as_of`."""
+
+DECAY = {"permanent": None, "stable": 90 * DAY, "active": 14 * DAY, "session": DAY, "checkpoint": DAY / 6}
+CATEGORIES = ("preference", "fact", "decision", "convention", "reference", "project", "other")
+MAX_TEXT = 100_000
+MAX_NAME = 4_096
+
+_SAME_SUBJECT = "entity IS :entity COLLATE NOCASE AND key IS :key COLLATE NOCASE AND project IS :project"
+_SAME_KEY = f"{_SAME_SUBJECT} AND key IS NOT NULL AND seq != :seq"
 
 
 class Fact(NamedTuple):
@@ -25,6 +37,8 @@ class Fact(NamedTuple):
     project: str | None = None
     category: str | None = None
     decay: str | None = None
+    expires_at: float | None = None  # by default, what its decay class gives
+    superseded_at: float | None = None
 
 
 class Stored(NamedTuple):
@@ -32,22 +46,58 @@ class Stored(NamedTuple):
     added: bool
 
 
-def add(db: Database, facts: Iterable[Fact]) -> list[Stored]:
-    """Redact, store and index facts. One with an id is kept as given; one without merges into its restatement."""
+COLUMNS = ", ".join(Fact._fields)
+
+
+def checked(fact: Fact) -> Fact:
+    """A fact that a person typed, tidied; or an error that says what to mend."""
+
+    def tidy(name: str | None) -> str | None:
+        if name and len(name) > MAX_NAME:
+            raise ZouroborosError(f"An id, entity, key, source or project is over {MAX_NAME:,} characters. Shorten it.")
+        return (name or "").strip() or None
+
+    def among(name: str | None, known: Iterable[str], what: str) -> str | None:
+        if (name := tidy(name and name.lower())) and name not in known:
+            raise ZouroborosError(f"There is no {what} {name!r}. {suggestion(name, known)}")
+        return name
+
+    if not fact.text.strip() or len(fact.text) > MAX_TEXT:
+        raise ZouroborosError(f"A fact's text has {len(fact.text.strip()):,} characters. Give 1 to {MAX_TEXT:,}.")
+    id, entity, key, source, project = map(tidy, fact[2:7])
+    category, decay = among(fact.category, CATEGORIES, "category"), among(fact.decay, DECAY, "decay class")
+    return Fact(fact.text, fact.created_at, id, entity, key, source, project, category, decay, *fact[9:])
+
+
+def add(db: Database, facts: Iterable[Fact], revive: bool = False) -> list[Stored]:
+    """Redact, store and index facts. One with an id is kept as given; one without merges into its restatement.
+
+    What was forgotten is declined, unless `revive` says that the user is storing it on purpose.
+    """
     stored, fresh = [], []
     with transaction(db):
-        for fact in facts:
-            fact = fact._replace(text=redact(fact.text))
-            mark = digest(fact.project, fact.entity, fact.key, fact.text.casefold().split())
-            fact = fact._replace(id=fact.id or mark)
+        for given in facts:
+            fact = redacted(given)
+            mark = fingerprint(fact.text)
+            if revive:
+                db.execute("DELETE FROM forgotten WHERE fingerprint = ?", (mark,))
+            elif db.execute("SELECT 1 FROM forgotten WHERE fingerprint = ?", (mark,)).fetchone():
+                stored.append(Stored(fact.id or "", False))
+                continue
+            if not fact.id and (known := _merge(db, fact, mark)):
+                stored.append(Stored(known, False))
+                continue
+            fact = fact._replace(id=fact.id or _new_id(db, fact, mark))
             cursor = db.execute(
-                f"INSERT OR IGNORE INTO facts ({', '.join(Fact._fields)}, fingerprint) VALUES (?,?,?,?,?,?,?,?,?,?)",
-                (*fact, int(mark[:12], 16)),
+                f"INSERT OR IGNORE INTO facts ({COLUMNS}, fingerprint) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", (*fact, mark)
             )
-            stored.append(Stored(fact.id or mark, bool(cursor.rowcount)))
+            stored.append(Stored(str(fact.id), bool(cursor.rowcount)))
             if cursor.rowcount and cursor.lastrowid:
-                fresh.append(cursor.lastrowid)
-        index.add(db, fresh)
+                fresh.append((cursor.lastrowid, fact.text, fact.entity))
+                if fact.key and fact.entity:
+                    _supersede(db, fact, cursor.lastrowid)
+        index.add(db, [seq for seq, _, _ in fresh])
+        wikilinks.connect(db, fresh)
     return stored
 
 
@@ -56,4 +106,80 @@ def remove(db: Database, ids: Iterable[str]) -> None:
     with transaction(db):
         seqs = [seq for id in ids for (seq,) in db.execute("SELECT seq FROM facts WHERE id = ?", (id,))]
         index.remove(db, seqs)
-        db.executemany("DELETE FROM facts WHERE seq = ?", [(seq,) for seq in seqs])
+        db.executemany("DELETE FROM facts WHERE seq = ?", zip(seqs))
+
+
+def seq_of(db: Database, id: str) -> int:
+    if row := db.execute("SELECT seq FROM facts WHERE id = ?", (id.strip(),)).fetchone():
+        return int(row[0])
+    raise ZouroborosError(f"There is no fact {id}. Find its id with: zouroboros memory search")
+
+
+def count(db: Database, as_of: float) -> int:
+    return int(db.execute(f"SELECT count(*) FROM facts WHERE {LIVE}", {"as_of": as_of}).fetchone()[0])
+
+
+def any_live(db: Database, as_of: float) -> bool:
+    return bool(db.execute(f"SELECT 1 FROM facts WHERE {LIVE}", {"as_of": as_of}).fetchone())
+
+
+def fingerprint(text: str) -> int:
+    """The same for texts that differ only in case, spacing and sentence punctuation."""
+    words = " ".join(word.rstrip(".,;:!。") for word in text.casefold().split()).strip()
+    return int.from_bytes(blake2b(words.encode(), digest_size=8).digest(), signed=True)
+
+
+def redacted(fact: Fact) -> Fact:
+    # "key: value" is how a secret under a telling key, such as db_password, is recognised.
+    text, label = redact(fact.text), f"{fact.key}: "
+    if fact.key and (labelled := redact(label + text)).startswith(label):
+        text = labelled.removeprefix(label)
+    entity, key, source = (name and redact(name) for name in (fact.entity, fact.key, fact.source))
+    life = DECAY.get(fact.decay or "")
+    expires_at = fact.expires_at or (life and fact.created_at + life)
+    return fact._replace(text=text, entity=entity, key=key, source=source, expires_at=expires_at)
+
+
+def _merge(db: Database, fact: Fact, mark: int) -> str | None:
+    """The id of the fact that this one restates. A value that was replaced and now returns is a new fact."""
+    values = fact._asdict() | {"mark": mark}
+    row = db.execute(
+        f"SELECT seq, id, text, expires_at FROM facts INDEXED BY facts_by_fingerprint WHERE fingerprint = :mark"
+        f" AND {_SAME_SUBJECT} AND (superseded_at IS NULL OR superseded_at > :created_at)",
+        values,
+    ).fetchone()
+    if row is None:
+        return None
+    seq, id, text, expires_at = row
+    if fact.key and text != fact.text:  # in a value, case can matter, so the newest spelling stands
+        index.remove(db, [seq])
+        db.execute("UPDATE facts SET text = ? WHERE seq = ?", (fact.text, seq))
+        index.add(db, [seq])
+    if fact.decay or fact.category or expires_at:  # saying it again renews it
+        db.execute(
+            "UPDATE facts SET category = coalesce(:category, category), decay = iif(:renew, :decay, decay),"
+            " expires_at = iif(:renew, :expires_at, expires_at) WHERE seq = :seq",
+            values | {"seq": seq, "renew": bool(expires_at) and (fact.expires_at or 1e99) > expires_at},
+        )
+    return str(id)
+
+
+def _new_id(db: Database, fact: Fact, mark: int) -> str:
+    id = digest(fact.project, fact.entity, fact.key, mark, length=12)
+    taken = db.execute("SELECT 1 FROM facts WHERE id = ?", (id,)).fetchone()
+    return digest(id, db.execute("SELECT max(seq) FROM facts").fetchone(), length=12) if taken else id
+
+
+def _supersede(db: Database, fact: Fact, seq: int) -> None:
+    """Put a value in its place in the history of its key: it ends the one before, and the one after ends it."""
+    values = fact._asdict() | {"seq": seq}
+    db.execute(
+        f"UPDATE facts SET superseded_at = min(:created_at, coalesce(superseded_at, :created_at)) WHERE seq ="
+        f" (SELECT seq FROM facts WHERE {_SAME_KEY} AND created_at <= :created_at ORDER BY created_at DESC, seq DESC)",
+        values,
+    )
+    db.execute(
+        f"UPDATE facts SET superseded_at = (SELECT min(created_at) FROM facts WHERE {_SAME_KEY}"
+        " AND created_at > :created_at) WHERE seq = :seq AND superseded_at IS NULL",
+        values,
+    )

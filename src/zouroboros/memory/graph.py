@@ -35,12 +35,9 @@ class Mentions:
         for seq, text, entity, key, source, project in rows:
             sizes[project] += 1
             words.update(text.split())
-            named = names.symbols(text)
-            # The entity of a keyless turn in a conversation is who spoke, not what it is about.
-            if entity and source and not key and "." not in entity:
+            named = names.named_by(text, entity, key, source)
+            if entity and names.is_speaker(entity, key, source):
                 speakers.add(names.fold(entity))
-            elif entity:
-                named.add(names.fold(entity))
             for name in named:
                 certain[project, name].append(seq)
             for name in names.proper_nouns(text) - named:

@@ -2,7 +2,7 @@
 
 import re
 
-WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?:[|#][^\[\]\n]{0,200})?\]\]")
+WIKILINK = re.compile(r"\[\[(?=\w)([^\[\]|#\n]{1,200})(?:[|#][^\[\]\n]{0,200})?\]\]")
 _TOKEN = re.compile(r"[\w.-]{4,100}")
 _SYMBOL = re.compile(
     r"""  [\w.-]*[^\W\d_]\w\.[a-z][a-z0-9]+[\w.-]*  # config.yaml, service.mailer
@@ -26,6 +26,16 @@ def fold(name: str) -> str:
     return name.lower() if name.isascii() else name
 
 
+def is_speaker(entity: str, key: str | None, source: str | None) -> bool:
+    """The entity of a keyless turn in a conversation is who spoke, not what it is about."""
+    return bool(source) and not key and "." not in entity
+
+
+def named_by(text: str, entity: str | None, key: str | None, source: str | None) -> set[str]:
+    """What a fact names beyond doubt."""
+    return symbols(text) | ({fold(entity)} if entity and not is_speaker(entity, key, source) else set())
+
+
 def symbols(text: str) -> set[str]:
     tokens = {token.rstrip(".-") for token in _TOKEN.findall(text) if not token.isalpha() or not token[1:].islower()}
     found = {fold(token) for token in tokens if _SYMBOL.fullmatch(token)}
@@ -33,7 +43,7 @@ def symbols(text: str) -> set[str]:
 
 
 def wikilinks(text: str) -> set[str]:
-    return {fold(name) for name in WIKILINK.findall(text) if name.strip()} if "[[" in text else set()
+    return {fold(name) for name in WIKILINK.findall(text)} if "[[" in text else set()
 
 
 def proper_nouns(text: str) -> set[str]:

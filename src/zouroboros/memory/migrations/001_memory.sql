@@ -15,7 +15,19 @@ CREATE TABLE facts (
 );
 CREATE INDEX facts_by_fingerprint ON facts (fingerprint);
 CREATE INDEX facts_by_source ON facts (source);
-CREATE INDEX facts_by_key ON facts (entity COLLATE NOCASE, key COLLATE NOCASE) WHERE key IS NOT NULL;
+CREATE INDEX facts_by_entity ON facts (entity COLLATE NOCASE) WHERE entity IS NOT NULL;
+CREATE INDEX facts_by_key ON facts (entity COLLATE NOCASE, key COLLATE NOCASE, project, created_at)
+    WHERE key IS NOT NULL;
+
+-- Fingerprints of what the user had us forget, so that a later ingest does not bring it back.
+CREATE TABLE forgotten (fingerprint INTEGER PRIMARY KEY);
+
+CREATE TABLE wikilinks (
+    name TEXT NOT NULL,
+    fact INTEGER NOT NULL REFERENCES facts (seq) ON DELETE CASCADE,
+    PRIMARY KEY (name, fact)
+) WITHOUT ROWID;
+CREATE INDEX wikilinks_by_fact ON wikilinks (fact);
 
 CREATE TABLE links (
     source INTEGER NOT NULL REFERENCES facts (seq) ON DELETE CASCADE,

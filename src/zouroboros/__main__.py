@@ -1,0 +1,3 @@
+from zouroboros.interfaces.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Facts and whole memories, in and out of files."""
