@@ -42,28 +42,18 @@ _KEY_SHAPES = {
     "AGE-": r"AGE-SECRET-KEY-1[A-Z0-9]{40,}",
     "eyJ": r"eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w-]*",
 }
-_QUOTED = r"""(?P<quote>\\?["'`])(?P<quoted>[^\n]{1,500}?)(?P=quote)"""
+_QUOTED = r"""[bru]?(?P<quote>\\?["'`])(?P<quoted>[^\n]{1,500}?)(?P=quote)"""
 _VALUE = rf"""(?:{_QUOTED}|\\?["'`]?(?P<secret>[^\s"'`]++))"""
 _PASSWORD = r"pass(?:word|wd|phrase)"
 _SECRET_NAME = (
-    rf"(?:{_PASSWORD}|[_.-]pass|[_.-]pwd|secret|token|credentials?|_auth"
+    rf"(?:{_PASSWORD}|[_.-]pass|[_.-]pwd|\bpw|secret|token|credentials?|_auth"
     r"|(?:api|access|secret|private|signing|encryption|account|master|license|auth|app|client|service)[ _.-]?key"
     r"(?:_base)?|(?-i:_KEY))"
 )
 _NAME_ENDS = (
-    "pass",
-    "password",
-    "passwd",
-    "phrase",
-    "pwd",
-    "secret",
-    "token",
-    "credential",
-    "credentials",
-    "auth",
-    "key",
-    "_base",
-)
+    "pass", "password", "passwd", "phrase", "pw", "pwd", "secret", "token", "credential", "credentials", "auth",
+    "key", "_base",
+)  # fmt: skip
 _SPACE = r"[ \t]{0,40}+"
 
 _REFERENCE = re.compile(
@@ -72,7 +62,14 @@ _REFERENCE = re.compile(
 )
 _CODE = re.compile(r"[&*!(\[{]*[A-Za-z_][\w.:?]*[(\[{<]|[&*]?[A-Za-z_]+(\??\.[A-Za-z_]\w*)+\W*$|\W*$|[\d.,_]{1,5}\W*$")
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]{0,15}([A-Z][a-z]{1,15}|[_-][a-z]{1,15})*\W*$|[A-Z_]+\W*$|[^\x00-\x7f]+$")
-_KEYWORD = re.compile(r"(?i)(true|false|null|none|nil|undefined|str|string|bytes|required|optional|await|new)\W*$")
+_KEYWORD = re.compile(
+    r"(?i)(true|false|null|none|nil|undefined|(secret)?str|string|text|bytes|bool|required|optional|await|new|the|an?)\W*$"
+)
+_STATE = (
+    r"\w+(?:ed|ing|ly|ble|al|ary|ive|less|ent)|(?:in)?(?:correct|valid|secure)|(?:un)?(?:known|safe)|strong(?:er)?"
+    r"|(?:short|long|weak)er|secret|public|private|hidden|written|broken|always|either|inside|within|already|simple"
+    r"|plaintext|something|nothing|random|enough|mandatory"
+)
 
 
 def is_secret_name(name: str) -> bool:
@@ -95,22 +92,27 @@ def _random_looking(match: re.Match[str]) -> bool:
 def _assigned(match: re.Match[str]) -> bool:
     """Tell `password=hunter` from `password = form.password` and `token: str`."""
     name, sign, value = match["name"], match["sign"], match[match.lastgroup or 0]
-    if not _literal(match) or _KEYWORD.match(value):
+    is_password = name.lower().lstrip("_.-").startswith("p")
+    if not _literal(match) or _KEYWORD.match(value) or (len(value) < 6 and not is_password):
         return False
-    is_password = "pass" in name.lower()
+    is_word = bool(_PLAIN_WORD.match(value.strip("_")))
     if name == "_KEY" and not match.string.endswith(("API", "SECRET", "ACCESS", "PRIVATE"), 0, match.start()):
-        return len(value) >= 16 and _random_looking(match) and not _PLAIN_WORD.match(value)
+        return len(value) >= 16 and not is_word and _random_looking(match)
     if match.lastgroup == "quoted":
-        return is_password or (len(value) >= 6 and " " not in value)
-    if _CODE.match(value) and not (is_password and value.isdigit()):
-        return False
-    if not _PLAIN_WORD.match(value):
-        return is_password or len(value) >= 6
-    passed_on = value[-1] in ",)" or any(clue in value.lower() and value.islower() for clue in ("passw", name.lower()))
+        return is_password or " " not in value
+    is_code = bool(_CODE.match(value)) and not value.isdigit()
+    if not (is_word or is_code):
+        return True
+    # A variable that is handed on: `token=token`, `password=form.password`, `login(password=given)`.
+    handed_on = "," in value or ")" in value or value.lower().rpartition(".")[2] == name.lower()
     if sign == "=":
-        return name.isupper() or not passed_on
-    ends_line = match.string[match.end() : match.end() + 1] in ("", "\n", "\r")
-    return ":" in sign and "=" not in sign and (is_password or name.isupper()) and ends_line and not passed_on
+        return name.isupper() or not handed_on
+    return sign.strip() in (":", "：") and (is_password or name.isupper()) and not (is_code or handed_on)
+
+
+def _names_no_state(match: re.Match[str]) -> bool:
+    """Tell "the password is swordfish" from "the password is wrong"."""
+    return not _compiled(_STATE).fullmatch(match["secret"].lower())
 
 
 def _always(match: re.Match[str]) -> bool:
@@ -132,12 +134,12 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
         r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,})",
         _always,
     ),
-    (("sig=", "ture="), r"(?i)[?&](?:sig|signature|x-amz-signature)=(?P<secret>[\w%+/=-]{16,})", _always),
+    (("sig=", "ture=", "key="), r"(?i)[?&](?:key|sig|signature|x-amz-signature)=(?P<secret>[\w%+/=-]{16,})", _always),
     (
         ("authorization",),
-        rf"(?i)authorization\\?[\"']?{_SPACE}[:=]{_SPACE}\\?[\"']?(?:(?:bearer|basic|token|bot|apikey) +)?+"
-        r"(?P<secret>[\w.~+/=-]{6,}+)",
-        _random_looking,
+        rf"(?i)authorization\\?[\"']?{_SPACE}[:=]{_SPACE}\\?[\"']?"
+        r"(?P<scheme>(?:bearer|basic|token|bot|apikey) +)?+(?P<secret>[\w.~+/=-]{6,}+)",
+        lambda match: bool(match["scheme"]) or _random_looking(match),
     ),
     (("bearer ",), r"(?i)\bbearer +(?P<secret>[\w.~+/=-]{16,}+)", _random_looking),
     (("cookie:",), r"(?i)\bcookie: ?(?P<secret>[\w.-]{1,80}+=[^\n\"']{8,})", _always),
@@ -148,7 +150,7 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
     ),
     (
         ("-pass",),
-        rf"(?i)(?<![\w-])--(?:[a-z]{{1,12}}-){{0,2}}(?:{_PASSWORD}|pass) (?!-|(?:flag|option|is|and|or|to)\b){_VALUE}",
+        rf"(?i)(?<![\w-])--(?:[a-z]{{1,12}}-){{0,2}}(?:{_PASSWORD}|pass) (?!-|(?:flags?|options?|arguments?|is|and|or|to)\b){_VALUE}",
         _literal,
     ),
     (
@@ -167,33 +169,19 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
         rf"(?: (?:for|of|to|on)(?: [\w.@-]{{1,40}}){{1,4}}?)? (?:is|was|to)(?: now)?:? {_VALUE}",
         _random_looking,
     ),
-    (("password is",), r"(?i)\bmy (?:\w{1,20} )?password is (?P<secret>\w{6,40})(?=[.,]?(?:\n|$))", _always),
+    (("password is",), r"(?i)\bpassword is:? (?P<secret>[a-z][\w-]{5,60}+)(?![(\[]|\.\w)", _names_no_state),
+    (("</",), rf"(?i)<\w{{0,30}}?{_SECRET_NAME}>(?P<secret>[^<\s]{{4,500}}+)</", _literal),
     (("密码", "密钥", "パスワード"), r"(?:密码|密钥|パスワード)[是为は:： ]{1,3}(?P<secret>[!-~]{6,}+)", _literal),
     (("curl ",), r"(?<= )(?:-u|--user) ?[\"']?[\w.@-]{0,100}+:(?P<secret>[^\s\"']{4,}+)", _literal),
     (("mysql", "mariadb"), rf"\b(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p{_VALUE}", _literal),
     (("sshpass", " login "), rf"\b(?:sshpass|(?:docker|podman|az) login)[^\n|;&]{{0,200}}? -p {_VALUE}", _literal),
 )
 _ROOTS = (
-    "pass",
-    "pwd",
-    "secret",
-    "token",
-    "credential",
-    "auth",
-    "key",
-    "://",
-    "bearer ",
-    "cookie:",
-    "curl ",
-    "sql",
-    "mariadb",
-    " login ",
-    "hooks.",
-    "/webhooks",
-    "sig=",
-    "ture=",
-)
+    "pass", "pw", "secret", "token", "credential", "auth", "key", "://", "bearer ", "cookie:", "curl ", "sql",
+    "mariadb", " login ", "hooks.", "/webhooks", "sig=", "ture=",
+)  # fmt: skip
 """ASCII text that has none of these meets no rule."""
+_MOST_PASSES = 8
 _SIGNS = bytes.maketrans(b":", b"=")
 _LONG_RUN = b"a" * 16
 _KEY_LETTERS = bytes(ord("a") if chr(byte).isalnum() or chr(byte) in "_-" else ord(" ") for byte in range(256))
@@ -216,6 +204,14 @@ def _masked(text: str, pattern: str, is_secret: Callable[[re.Match[str]], bool])
 
 def redact(text: str) -> str:
     """`text` with each secret replaced by `MASK`. Redacting it again changes nothing."""
+    for _ in range(_MOST_PASSES):  # masking one secret can lay bare the name of the next
+        before, text = text, _one_pass(text)
+        if text == before:
+            break
+    return text
+
+
+def _one_pass(text: str) -> str:
     if _LONG_RUN in text.encode("ascii", "replace").translate(_KEY_LETTERS):
         for clue, shape in _KEY_SHAPES.items():
             if clue in text:

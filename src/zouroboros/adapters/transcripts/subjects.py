@@ -10,7 +10,7 @@ from zouroboros.core.redact import redact
 SUBJECT_LENGTH = 300
 _COMMITTED = re.compile(r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] (.+)", re.MULTILINE)
 _REFUSED = re.compile(r"nothing (?:added )?to commit|no changes added|^(?:fatal|error):|(?i:\bfailed\b)", re.MULTILINE)
-_HEREDOC_START = re.compile(r"<<-?[ \t]*\S++[^\n]*+\n\s*(.+)")
+_HEREDOC_START = re.compile(r"<<[^\n]*+\s*+(.*)")
 
 
 def intended(line: str) -> tuple[Origin, str] | None:

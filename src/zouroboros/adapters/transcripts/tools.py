@@ -33,7 +33,7 @@ _TARGETS: dict[CallKind, tuple[str, ...]] = {
     "agent": ("subagent_type", "agent_type"),
     "other": ("url", "filePath", *_PATHS),
 }
-_HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*\\?['"]?([A-Za-z_][\w-]*+)['"]?[^\n]*+\n""")
+_HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*\\?['"]?([A-Za-z_][\w-]*+)['"]?[^\n]*+\n?""")
 _WRAPPER = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|k)?sh|pwsh|powershell)(?:\.exe)?")
 
 
