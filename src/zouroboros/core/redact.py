@@ -150,7 +150,8 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
     ),
     (
         ("-pass",),
-        rf"(?i)(?<![\w-])--(?:[a-z]{{1,12}}-){{0,2}}(?:{_PASSWORD}|pass) (?!-|(?:flags?|options?|arguments?|is|and|or|to)\b){_VALUE}",
+        rf"(?i)(?<![\w-])--(?:[a-z]{{1,12}}-){{0,2}}(?:{_PASSWORD}|pass) "
+        rf"(?!-|(?:flags?|options?|arguments?|is|and|or|to)\b){_VALUE}",
         _literal,
     ),
     (
@@ -211,11 +212,15 @@ def redact(text: str) -> str:
     return text
 
 
+def spans_lines(text: str) -> bool:
+    """Whether a secret in `text` may span lines. If not, whole lines can be dropped before the rest is redacted."""
+    return "PRIVATE KEY" in text
+
+
 def _one_pass(text: str) -> str:
     if _LONG_RUN in text.encode("ascii", "replace").translate(_KEY_LETTERS):
-        for clue, shape in _KEY_SHAPES.items():
-            if clue in text:
-                text = _compiled(_EDGE + shape).sub(MASK, text)
+        for clue in filter(text.__contains__, _KEY_SHAPES):
+            text = _compiled(_EDGE + _KEY_SHAPES[clue]).sub(MASK, text)
     lower = text.lower()
     if not text.isascii() or any(map(lower.__contains__, _ROOTS)):
         # A second copy in which every way to write an assignment is `name=`.

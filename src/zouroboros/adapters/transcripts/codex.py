@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote
+from zlib import crc32
 
 import msgspec
 from msgspec import Raw, Struct
@@ -24,6 +25,7 @@ LAYERS = ("session_meta", "turn_context", "response_item", "event_msg")
 HELD_LENGTH = 20_000
 
 _UNIQUE_ID = re.compile(r"[\w-]{20,}")
+_UNUSED = re.compile(rb'\{"type":"(?:reasoning|agent_reasoning|token_count)"')  # the commonest, not worth building
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
 _OLD_CWD = re.compile(r"^Current working directory: (.+)", re.MULTILINE)
 _REPORTS = {
@@ -47,7 +49,7 @@ class CodexState(Struct, tag="codex"):
     has_prompt_events: bool = False
     held: str = ""  # a user item, which is the prompt if the agent acts on it in a file without prompt events
     last_reply: str = ""
-    unreported: dict[str, str] = {}  # calls that no event has reported on, with a digest of what each acts on
+    unreported: dict[str, str] = {}  # calls that no event has reported on, with a checksum of what each acts on
     reported: dict[str, str] = {}
     processes: dict[str, str] = {}  # a running process, or a call that polls it, to the call that started it
     scripts: dict[str, str] = {}  # calls of `exec` in which no other call has been reported yet
@@ -71,7 +73,7 @@ class Codex:
         layer, ordinal = record.type, integer(record.ordinal)
         if ordinal is not None and ordinal < self.state.first_ordinal:
             return
-        if layer in LAYERS:
+        if layer in LAYERS and not _UNUSED.match(record.payload):
             fields = mapping(msgspec.json.decode(record.payload))
         elif layer in ITEMS or (layer is None and not self.state.has_header):
             fields = msgspec.json.decode(line)
@@ -215,7 +217,8 @@ def _mark(tool: str, input: Fields) -> str:
     """What a call and its report share when their ids differ."""
     kind = tools.kind_of(tool)
     target = tools.target_of(kind, input)[1]
-    return digest(kind, target if kind == "shell" else posixpath.basename(target) or tool.rpartition("__")[2])
+    name = target if kind == "shell" else posixpath.basename(target) or tool.rpartition("__")[2]
+    return f"{kind} {crc32(name.encode())}"
 
 
 def _reported_result(event: Fields) -> Result:

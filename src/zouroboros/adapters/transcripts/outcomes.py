@@ -1,10 +1,11 @@
 """Whether a call really failed, which neither a host's error flag nor an exit code says alone."""
 
 import re
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from zouroboros.adapters.shell import Command, commands, is_check, program, unwrapped
-from zouroboros.core.redact import redact
+from zouroboros.core.redact import redact, spans_lines
 from zouroboros.core.work import CallKind, CallOutcome
 
 OUTPUT_LENGTH, LINE_LENGTH = 2_000, 400
@@ -47,11 +48,12 @@ _TROUBLE = re.compile(
 )
 _PASSED = re.compile(r"^(?:ok|OK|PASS)\b|\b\d+ pass(?:ed|ing)\b|test result: ok", re.MULTILINE)
 _SIGNS = ("fail", "error", "panic:", "not ok", "***", "err!", "issues:", ".go:", "traceback", "fatal", "no module")
-_COMPLAINT = re.compile(
-    r"(?i)error|fail|fatal|panic|exception|not found|no such|cannot|can't|could not|unknown|unrecognized|invalid|denied"
-    r"|undefined|missing|not set|did you mean|usage:|^E  |^\S+:\d+:"
-)
-_NOISE = re.compile(r"\s*(?:=== (?:RUN|PAUSE|CONT)|--- PASS|ok\s|\?\s|PASS\b)|.{0,300} PASSED\b")
+_COMPLAINTS = (
+    "error", "fail", "fatal", "panic", "exception", "not found", "no such", "cannot", "can't", "could not", "unknown",
+    "unrecognized", "invalid", "denied", "undefined", "missing", "not set", "did you mean", "usage:",
+)  # fmt: skip
+_POINTER = re.compile(r"\n(?:e  |[^\s:]{1,300}+:\d+:)")
+_NOISE = ("=== RUN", "=== PAUSE", "=== CONT", "--- PASS", "ok ", "ok\t", "? ", "PASS")
 _ANSWERS_NO = re.compile(
     r"(?:[ef]?grep|rg|ag|diff|cmp|test|\[\[?|pgrep|lsof|which|command -v)(?: |$)"
     r"|git (?:grep|check-ignore|diff .*--(?:quiet|exit-code|no-index)|merge-base --is-ancestor|config (?:--\S+ )*\S+$)"
@@ -80,23 +82,39 @@ def plain(text: str) -> str:
 
 def reason(text: str) -> str:
     """A failure's output, cut down by dropping first the lines that are furthest from any complaint."""
-    text = redact(plain(text)).strip()
+    text = plain(text).strip()
     if len(text) <= OUTPUT_LENGTH:
-        return text
-    lines = [line[:LINE_LENGTH] for line in text.split("\n") if line.strip() and not _NOISE.match(line)]
-    complaints = [n for n, line in enumerate(lines) if _COMPLAINT.search(line)]
+        return redact(text)[:OUTPUT_LENGTH]
+    lines = [
+        line if len(line) <= LINE_LENGTH else redact(line)[:LINE_LENGTH]
+        for line in (redact(text) if spans_lines(text) else text).split("\n")
+        if (bare := line.lstrip()) and not bare.startswith(_NOISE) and " PASSED" not in bare
+    ]
+    complaints = _complaints("\n".join(lines))
     verdicts = [n for n in complaints if _FAILED.match(lines[n])]
     last = len(lines) - 1
     wanted = (
         *complaints[:2], *verdicts[:4], *complaints[-2:], 0, last, *(n + 1 for n in verdicts[:4]), *complaints,
-        *(n + 1 for n in complaints), *(end for n in range(min(last, 100)) for end in (n, last - n)),
+        *(n + 1 for n in complaints), *(end for n in range(min(last, 40)) for end in (n, last - n)),
     )  # fmt: skip
     kept, room = set(), OUTPUT_LENGTH
     for n in wanted:
         if 0 <= n <= last and n not in kept and len(lines[n]) < room:
             kept.add(n)
             room -= len(lines[n]) + 1
-    return "\n".join(lines[n] for n in sorted(kept))
+    return redact("\n".join(lines[n] for n in sorted(kept)))[:OUTPUT_LENGTH]
+
+
+def _complaints(text: str) -> list[int]:
+    """The numbers of the lines that complain, or point at a place in a file."""
+    lower = f"\n{text.lower()}"
+    places = [match.start() + 1 for match in _POINTER.finditer(lower)]
+    for word in _COMPLAINTS:
+        at = 0
+        while (at := lower.find(word, at + 1)) > 0:
+            places.append(at)
+    numbers = accumulate(lower.count("\n", start, end) for start, end in pairwise((1, *sorted(places))))
+    return list(dict.fromkeys(numbers))
 
 
 def _shows_failure(line: str, text: str) -> bool:
@@ -105,11 +123,9 @@ def _shows_failure(line: str, text: str) -> bool:
         missing = re.match(r"\S+ (?:line \d+: )?(?:command not found: (\S+)|(\S+): command not found)", text)
         if missing and any(command.words[:1] == (missing[1] or missing[2],) for command in commands(line)):
             return True
-    lower = text.lower()
-    if not any(sign in lower for sign in _SIGNS):
+    if len(text) < OUTPUT_LENGTH and not any(map(text.lower().__contains__, _SIGNS)):  # cheaper than parsing the line
         return False
-    parts = commands(line)
-    return any(is_check(command.words) for command in parts) and _check_failed(plain(text))
+    return any(is_check(command.words) for command in commands(line)) and _check_failed(plain(text))
 
 
 def _check_failed(text: str) -> bool:
@@ -126,4 +142,4 @@ def _answered_no(parts: list[Command], text: str) -> bool:
     asks = bool(_ANSWERS_NO.match(" ".join((name, *words[1:]))))
     if not asks or len(parts) == 1:
         return asks and not text.startswith((f"{name}: ", "(eval)", "zsh:", "bash:"))
-    return not _COMPLAINT.search(text) and not _FAILED.search(text)
+    return not any(map(text.lower().__contains__, _COMPLAINTS)) and not _FAILED.search(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from zouroboros.adapters.transcripts.harvest import Speaker
-from zouroboros.core.redact import MASK, redact
+from zouroboros.core.redact import MASK, redact, spans_lines
 
 FACT_LENGTH = 900
 MOST_FACTS: dict[Speaker, int] = {"user": 6, "agent": 2}
@@ -61,7 +61,7 @@ def facts_in(text: str, speaker: Speaker) -> list[str]:
     if len(text) > LONGEST_MESSAGE:  # what a person says stands before and after a long paste
         text = redact(text)
         text = text[: LONGEST_MESSAGE // 2] + "\n\n" + text[-LONGEST_MESSAGE // 2 :].partition("\n")[2]
-    elif "PRIVATE KEY" in text:  # the one secret that spans lines; the rest are redacted before any line is cut
+    elif spans_lines(text):
         text = redact(text)
     found = (piece for piece in pieces(_paragraphs(text, speaker)) if says_something(piece, *_ENOUGH[speaker]))
     return list(islice(found, MOST_FACTS[speaker]))
