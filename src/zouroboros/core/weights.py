@@ -15,7 +15,6 @@ DEFAULT_WEIGHTS: dict[str, float] = {
     "reply": 1.5,
     "source": 1.2,
     "kind": 1.3,
-    "statement": 0.4,
     "personal": 0.25,
     "opening": 0.8,
     "graph": 1.5,

@@ -44,3 +44,6 @@ NUMBER_WORDS = frozenset(_words("two three four five six seven eight nine ten el
 FIRST_PERSON = frozenset(_words("i me my we our"))
 SECOND_PERSON = frozenset(_words("you your"))
 QUESTION_OPENERS = frozenset(_words("what when where which who whom whose why how is are was were did does has"))
+REQUEST_OPENERS = frozenset((verb, whom) for verb in ("can", "could", "would", "will") for whom in ("you", "we"))
+ROLES = frozenset(_words("user assistant agent"))
+"""Entities that say which side of a conversation spoke, and name nobody."""

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from zouroboros.memory.database import Database
+from zouroboros.memory.database import Database, transaction
 from zouroboros.memory.search import places, traits, words
 
 BATCH = 5_000
+_COLUMNS = "seq, source, text, entity, facts.key"
+_INSERT = "INSERT INTO facts_fts (rowid, words) VALUES (?,?)"
 
 
 class _Entry(NamedTuple):
@@ -38,7 +40,7 @@ def add(db: Database, seqs: Sequence[int]) -> None:
             placed.append((place, entry))
         placed.sort()  # FTS5 writes a segment each time that rowids step back
         db.executemany("INSERT INTO fact_places VALUES (?,?,?,?)", [(p, e.seq, e.length, e.traits) for p, e in placed])
-        db.executemany("INSERT INTO facts_fts (rowid, words) VALUES (?,?)", _postings(placed))
+        db.executemany(_INSERT, _postings(placed))
         _count(db, placed, +1)
 
 
@@ -55,17 +57,22 @@ def remove(db: Database, seqs: Sequence[int]) -> None:
 
 
 def scrub(db: Database) -> None:
-    """Rewrite the index, so that nothing is left of the words of removed facts."""
-    db.execute("INSERT INTO facts_fts (facts_fts) VALUES ('optimize')")
+    """Write the words of every fact afresh, so that nothing is left of those of removed facts.
+
+    FTS5's `optimize` is faster, but in SQLite 3.40 each call adds a level, and some 2,000 calls corrupt the index.
+    """
+    with transaction(db):
+        db.execute("INSERT INTO facts_fts (facts_fts) VALUES ('delete-all')")
+        rows = db.execute(f"SELECT place, {_COLUMNS} FROM fact_places CROSS JOIN facts ON seq = fact ORDER BY place")
+        while batch := rows.fetchmany(BATCH):
+            db.executemany(_INSERT, _postings([(place, _entry(*row)) for place, *row in batch]))
 
 
 def _batches(db: Database, seqs: Sequence[int]) -> Iterator[list[_Entry]]:
     ordered = sorted(set(seqs))
     for start in range(0, len(ordered), BATCH):
-        rows = db.execute(
-            "SELECT seq, source, text, entity, facts.key FROM json_each(?) CROSS JOIN facts ON seq = value",
-            (json.dumps(ordered[start : start + BATCH]),),
-        )
+        batch = json.dumps(ordered[start : start + BATCH])
+        rows = db.execute(f"SELECT {_COLUMNS} FROM json_each(?) CROSS JOIN facts ON seq = value", (batch,))
         yield [_entry(*row) for row in rows]
 
 
@@ -79,6 +86,7 @@ def _entry(seq: int, source: str | None, text: str, entity: str | None, key: str
 
 
 def _end_of(db: Database, source: str) -> int | None:
+    """The last place of a source so far."""
     found = db.execute(
         "SELECT place FROM facts CROSS JOIN fact_places ON fact = seq WHERE source = ? ORDER BY seq DESC LIMIT 1",
         (source,),

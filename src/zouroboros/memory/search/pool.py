@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from zouroboros.memory.database import Database
+from zouroboros.memory.search.english import ROLES
 from zouroboros.memory.search.matches import Matches
 from zouroboros.memory.search.periods import LAG, Period
 from zouroboros.memory.search.places import PASSAGE_BITS, SIZE_BITS
@@ -13,7 +14,7 @@ from zouroboros.memory.search.query import Query
 from zouroboros.memory.search.scope import Row, View
 
 ANSWERS, ANCHORS, AROUND = 50, 15, (-2, -1, 1, 2, 3)
-"""For a question: the best matches, and the facts around the first of them."""
+"""For a pointed query: the best matches, and the facts around the first of them."""
 MENTIONS, PASSAGES, PASSAGE_SCAN = 15, 30, 400
 """For a topic: the best matches, and then the best of each further passage, as far as the scan goes."""
 SUBJECTS = 15
@@ -25,6 +26,7 @@ LINKERS, LINKS = 5, 5
 
 
 class Pool(NamedTuple):
+    pointed: bool  # the query asks for one thing, and does not just name a topic
     rows: dict[int, Row]  # by place, like `masks` and `links`
     masks: dict[int, int]  # the terms of every match in the passages of `rows`
     links: dict[int, list[int]]  # the best matches that a fact is linked with
@@ -34,8 +36,13 @@ class Pool(NamedTuple):
 def gather(db: Database, view: View, query: Query, matches: Matches, limit: int, similar: Collection[int]) -> Pool:
     ranked = matches.best_first()
     walk = _visible(view, ranked)
-    best = list(islice(walk, max(limit, ANSWERS if query.question else MENTIONS)))
-    if query.question:
+    best = list(islice(walk, max(limit, MENTIONS)))
+    rows = view.rows(best)
+    pointed = query.question or any(
+        query.naming(entity) == 1 for entity in {row.entity for row in rows.values()} if entity not in ROLES
+    )
+    if pointed:
+        best += islice(walk, max(0, ANSWERS - len(best)))
         chosen = best + [place + step for place in best[:ANCHORS] for step in AROUND]
     else:
         chosen = best + list(_from_other_passages(walk, best))
@@ -47,21 +54,19 @@ def gather(db: Database, view: View, query: Query, matches: Matches, limit: int,
         chosen += (matching + others if about_the_time else matching)[: max(limit, DATED)]
     if similar:
         chosen += view.places_of(similar)
-    rows = view.rows(dict.fromkeys(chosen))
     links: dict[int, list[int]] = {}
-    for place in best[:LINKERS]:
-        for other in view.linked_to(rows[place].seq, LINKS):
-            links.setdefault(other, []).append(place)
-    if links:
-        rows |= view.rows(place for place in links if place not in rows)
+    for place, other in view.links(best[:LINKERS], LINKS):
+        links.setdefault(other, []).append(place)
+    rows |= view.rows([place for place in dict.fromkeys([*chosen, *links]) if place not in rows])
     passages = list({place >> PASSAGE_BITS for place in rows})
     lengths = db.execute(
         "SELECT passage, length FROM json_each(?) CROSS JOIN passages ON passage = value", (json.dumps(passages),)
     )
     masks = matches.within(passages)
-    for hidden in masks.keys() - rows.keys() - set(view.visible(masks.keys() - rows.keys())):
+    unchecked = masks.keys() - rows.keys()
+    for hidden in unchecked.difference(view.visible(unchecked)):
         del masks[hidden]
-    return Pool(rows, masks, links, dict(lengths))
+    return Pool(pointed, rows, masks, links, dict(lengths))
 
 
 def _visible(view: View, rowids: Sequence[int]) -> Iterator[int]:

@@ -1,7 +1,7 @@
 """Which facts a search may see. Every read of a fact on the way to a result goes through `View`."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from zouroboros.memory.database import Database
@@ -38,30 +38,37 @@ class View:
         if scope.excluded:
             self._within += " AND facts.id NOT IN (SELECT value FROM json_each(:excluded))"
 
-    def visible(self, places: Iterable[int]) -> list[int]:
+    def visible(self, places: Collection[int]) -> list[int]:
         """Those of `places` that hold a fact in scope, in the same order."""
-        ((found,),) = self._select("json_group_array(place)", "place = value", places)
-        return list(json.loads(found))
+        found = self._select("json_group_array(place)", "place = value", places)
+        return list(json.loads(found[0][0])) if found else []
 
-    def rows(self, places: Iterable[int]) -> dict[int, Row]:
+    def rows(self, places: Collection[int]) -> dict[int, Row]:
         use = "coalesce((SELECT (used - wrong) / (used + wrong + 1.0) FROM fact_uses u WHERE u.fact = seq), 0.0)"
         found = self._select(
             f"place, seq, facts.id, entity, created_at, length, traits, {use}", "place = value", places
         )
         return {row[0]: Row._make(row) for row in found}
 
-    def places_of(self, seqs: Iterable[int]) -> list[int]:
+    def places_of(self, seqs: Collection[int]) -> list[int]:
         return [place for (place,) in self._select("place", "fact = value", seqs)]
 
-    def linked_to(self, seq: int, most: int) -> list[int]:
-        """The places of the newest facts that are linked with one, in either direction."""
-        found = self._db.execute(
-            "SELECT place FROM facts CROSS JOIN fact_places ON fact = seq WHERE seq != :seq AND seq IN"
-            " (SELECT target FROM links WHERE source = :seq UNION ALL SELECT source FROM links WHERE target = :seq)"
-            f" AND {self._within} ORDER BY seq DESC LIMIT :most",
-            {**self._values, "seq": seq, "most": most},
+    def links(self, places: Collection[int], most: int) -> Iterator[tuple[int, int]]:
+        """Pairs of a place and one that it is linked with, in either direction: the newest `most` for each."""
+        linked = self._db.execute(
+            "SELECT place, fact FROM json_each(?) CROSS JOIN fact_places ON place = value"
+            " WHERE EXISTS (SELECT 1 FROM links WHERE source = fact)"
+            " OR EXISTS (SELECT 1 FROM links WHERE target = fact)",
+            (json.dumps(list(places)),),
         )
-        return [place for (place,) in found]
+        for place, seq in linked.fetchall():
+            others = self._db.execute(
+                "SELECT place FROM facts CROSS JOIN fact_places ON fact = seq WHERE seq != :seq AND seq IN"
+                " (SELECT target FROM links WHERE source = :seq UNION ALL SELECT source FROM links WHERE target = :seq)"
+                f" AND {self._within} ORDER BY seq DESC LIMIT :most",
+                {**self._values, "seq": seq, "most": most},
+            )
+            yield from ((place, other) for (other,) in others)
 
     def created_between(self, start: float, end: float, most: int) -> list[int]:
         """The places of the newest facts of a span of time."""
@@ -73,7 +80,9 @@ class View:
         )
         return [place for (place,) in found]
 
-    def _select(self, columns: str, on: str, keys: Iterable[int]) -> list[Any]:
+    def _select(self, columns: str, on: str, keys: Collection[int]) -> list[Any]:
+        if not keys:
+            return []
         return self._db.execute(
             f"SELECT {columns} FROM json_each(:keys) CROSS JOIN fact_places ON {on} CROSS JOIN facts ON seq = fact"
             f" WHERE {self._within}",

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from zouroboros.core.clock import DAY
-from zouroboros.memory.search import places, traits, words
+from zouroboros.memory.search import places, traits
 from zouroboros.memory.search.matches import Matches
+from zouroboros.memory.search.periods import Period
 from zouroboros.memory.search.places import PASSAGE_BITS
 from zouroboros.memory.search.pool import Pool
 from zouroboros.memory.search.query import Query
@@ -24,7 +25,9 @@ HALF_LIFE = 30 * DAY
 OTHER_ENTITY = 0.3
 """What an entity is worth that the query names after another."""
 SHARP = 4
-NEAREST = 20
+"""A power that leaves the best match its 1, and little to any but the very next."""
+COSINE_RANGE = 0.2
+"""The least range of cosines that is stretched over 0 to 1."""
 
 
 def measure(
@@ -34,37 +37,30 @@ def measure(
     rows = pool.rows.values()
     worths = [matches.worth[pool.masks.get(place, 0)] for place in pool.rows]
     text = _scaled([worth * matches.brevity(row.length) for worth, row in zip(worths, rows, strict=True)])
+    shares = [worth and worth / matches.whole for worth in worths]
     text_at = dict(zip(pool.rows, text, strict=True))
     source = _source(matches, pool, text_at)
     phrases = _phrases(matches, pool, max(worths))
     columns = {
         "text": text,
-        "coverage": [(worth / matches.whole) ** 2 if worth else 0.0 for worth in worths],
+        "coverage": [share**2 for share in shares],
         "entity": _entity(query, pool),
         "recency": [0.5 ** ((scope.as_of - row.created_at) / HALF_LIFE) for row in rows],
     }
-    if query.question:
+    if pool.pointed:
         columns |= _of_an_answer(query, matches, pool, text_at)
         columns |= {"source": source, "phrase": _best_in_passage(pool, phrases)}
     else:
         columns |= {"spread": _spread(text_at, source), "phrase": [phrases.get(p, 0.0) for p in pool.rows]}
     if query.period:
-        # A fact that spells out the date is as good as one from that time.
-        spelled = query.period.words <= matches.term_of.keys() and query.period.fixed
-        date = sum({matches.term_of[word].bit for word in query.period.words}) if spelled else -1
-        columns["date"] = [
-            1.0 if pool.masks.get(row.place, 0) & date == date else query.period.nearness(row.created_at)
-            for row in rows
-        ]
+        columns["date"] = _date(query.period, matches, pool)
     if pool.links:
         lent = {place: max(text_at[other] for other in others) for place, others in pool.links.items()}
         columns["graph"] = [max(0.0, lent.get(place, 0.0) - own) for place, own in text_at.items()]
     if scope.feedback:
         columns["use"] = [row.use for row in rows]
     if similar:
-        # Models differ in what they give unrelated texts, so count from the farthest of the nearest.
-        floor = min(similar.values()) if len(similar) >= NEAREST else 0.0
-        columns["meaning"] = [max(0.0, similar.get(row.seq, floor) - floor) for row in rows]
+        columns["meaning"] = _meaning(pool, similar, max(shares))
     return columns
 
 
@@ -76,7 +72,6 @@ def _of_an_answer(query: Query, matches: Matches, pool: Pool, text_at: Mapping[i
         "context": _window(matches, pool, CONTEXT),
         "reply": [asked.get(place, 0.0) for place in pool.rows],
         "kind": [float(bool(row.traits & query.wanted)) for row in rows],
-        "statement": [-float(bool(row.traits & traits.ASKS)) for row in rows],
         "personal": [
             float(bool(row.traits & traits.ABOUT_SELF) - bool(row.traits & traits.ABOUT_LISTENER)) for row in rows
         ],
@@ -122,15 +117,32 @@ def _best_in_passage(pool: Pool, values: Mapping[int, float]) -> Column:
 
 def _entity(query: Query, pool: Pool) -> Column:
     """The share of an entity's words that the query has. The entity that it names first is its subject."""
-    order = {word: at for at, word in enumerate(dict.fromkeys(query.words))}
-    named: dict[str | None, tuple[int, float]] = {}
-    for entity in {row.entity for row in pool.rows.values()}:
-        parts = words.sought(entity) if entity else ()
-        if found := [order[part] for part in parts if part in order]:
-            named[entity] = min(found), len(found) / len(parts)
-    first = min((at for at, _ in named.values()), default=0)
-    shares = {entity: share if at == first else share * OTHER_ENTITY for entity, (at, share) in named.items()}
+    entities = {row.entity for row in pool.rows.values()}
+    named = {entity: share for entity in entities if (share := query.naming(entity))}
+    first = min(map(query.first_named, named), default=0)
+    shares = {e: share if query.first_named(e) == first else share * OTHER_ENTITY for e, share in named.items()}
     return [shares.get(row.entity, 0.0) for row in pool.rows.values()]
+
+
+def _date(period: Period, matches: Matches, pool: Pool) -> Column:
+    """How near a fact is to the period. One that spells out the date is as good as one from that time."""
+    nearness = [period.nearness(row.created_at) for row in pool.rows.values()]
+    if not period.fixed or not period.words <= matches.term_of.keys():
+        return nearness
+    date = sum({matches.term_of[word].bit for word in period.words})
+    return [1.0 if pool.masks.get(p, 0) & date == date else near for p, near in zip(pool.rows, nearness, strict=True)]
+
+
+def _meaning(pool: Pool, similar: Mapping[int, float], covered: float) -> Column:
+    """The very nearest facts, counting for more the less of the query any fact's words cover.
+
+    Models differ in the cosine that they give unrelated texts, so it is measured from the farthest of the nearest.
+    """
+    cosines = {place: similar[row.seq] for place, row in pool.rows.items() if row.seq in similar}
+    top = max(cosines.values(), default=0.0)
+    floor = min([top - COSINE_RANGE, *cosines.values()])
+    need = 1 - 0.9 * covered
+    return [need * ((cosines.get(place, floor) - floor) / (top - floor)) ** SHARP for place in pool.rows]
 
 
 def _scaled(values: Sequence[float]) -> Column:
