@@ -15,7 +15,7 @@ _CAUSES = (
     ("A file was edited before it was read", errors.UNREAD),
     ("A file changed between reading and editing it", errors.STALE),
     ("The text to replace was missing, or not unique", errors.TEXT_MISMATCH),
-    ("A merge conflict", re.compile(r"^CONFLICT \(", re.MULTILINE)),
+    ("A merge conflict", errors.CONFLICT),
     ("A service refused the connection", errors.REFUSED),
     ("A test failed", errors.RED_TEST),
     ("The compiler or a linter rejected the code", errors.BAD_CODE),

@@ -14,7 +14,7 @@ def slip_at(trail: Trail, index: int) -> Slip | None:
     if failure.kind == "shell" and errors.is_ordinary(failure.output):
         slip = check_slip(trail, index)
     else:
-        slip = _mistake(trail, index) if failure.output.strip() else None
+        slip = _mistake(trail, index) if failure.output.strip() and not errors.CONFLICT.search(failure.output) else None
     return None if slip is None or errors.is_outage(failure.output) else slip
 
 

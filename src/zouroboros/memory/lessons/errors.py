@@ -12,16 +12,18 @@ def _any(*phrases: str) -> re.Pattern[str]:
 
 
 OUTAGE = _any(
-    r"rate.?limit|too many requests|timed out|\b(?:i/o|handshake|gateway|read) ?time-?out|temporar(?:y|ily)",
+    r"rate limit|rate.?limit(?:ed|error|.exceeded)|too many requests|(?:http|status|code|error):? ?(?:429|50[234])\b",
+    r"timed out|\b(?:i/o|handshake|gateway|read) ?time-?out|temporarily|temporary failure|try again later",
     r"\b(?:ETIMEDOUT|ECONNRESET|EAI_AGAIN|ENOTFOUND|EBUSY|posix_spawn)\b|could not resolve host|connection reset",
-    r"network (?:is unreachable|error)|socket hang up|service unavailable|bad gateway|overloaded|try again later",
-    r"(?:http|status|code|error):? ?(?:429|50[234])\b|\.lock'?: file exists|is locked|(?:get|acquire|for).{0,12} lock",
+    r"network (?:is unreachable|error)|socket hang up|service unavailable|bad gateway|overloaded",
+    r"\.lock'?: file exists|is locked|\b(?:get|acquire|for) .{0,12}lock\b",
 )
 REFUSED = _any(r"connection refused|ECONNREFUSED|(?:could ?n[o']t|can ?not|can't|failed to|unable to) connect")
 RED_TEST = _any(
     r"^\s*--- FAIL|\bassert(?: |ion)|\b[1-9]\d* (?:failed|failing|failures?)\b|^\s*expected:|^FAILED ",
     r"^\s*FAIL\s(?!.*(?:setup|build) failed)|_test\.go:\d+: ",
 )
+ASSERTION = _any(r"\bassert|\bexpected\b|\bwant\b")
 BAD_CODE = _any(
     r"^\S+\.\w+[:(]\d+[:,]\d+|^\S+\.\w+:\d+: (?:error|\d)|\berror(?: TS|\[E)\d+|SyntaxError|\b\d+ (?:issues|problems)",
     r"\[build failed\]|^\s+\d+:\d+\s+error",
@@ -45,6 +47,7 @@ MISSING_VARIABLE = _any(
 )
 VARIABLE = re.compile(r"\b(?!ERR_|E_)[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
 ADVICE = _any(r"^(?![>$\[]).*\b(?:run|running|try|use|first|before|forget|hint)\b")
+CONFLICT = _any(r"^CONFLICT \(")
 UNREAD = _any(r"not been read|read (?:it|the file) (?:first|before)|must (?:first )?read")
 STALE = _any(r"(?:modified|changed) since")
 IS_FOLDER = _any(r"EISDIR|is a directory")
@@ -59,9 +62,13 @@ _NOISE = _any(
     r"^(?:[=_-]{3,}|ok\s|\?\s|\d+ (?:errors?|failed))",
 )
 _LABEL = re.compile(
-    r"^(?:(?:E {2,}|! |(?:FAILED|ERROR) \S+ - |npm (?:ERR!|error) |(?:error|fatal|ERROR|Error|FATAL): )\s*)+"
+    r"^(?:(?:E {2,}|! |(?:FAILED|ERROR) \S+ - |npm (?:ERR!|error) (?:enoent )?|(?i:error|fatal): )\s*)+"
 )
-_VARYING = re.compile(r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`)|[^\s(]*(?:[/\\@\d]|\w[._]\w)[^\s):,]*""")
+_VARYING = re.compile(
+    r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`|\S+ -> \S+)"""  # quoted names, and git's pairs of branches
+    r"|[^\s(]*(?:[/\\@\d]|\w[._]\w)[^\s):,]*"
+)
+_END_OF_COMPLAINT = _any(r"(?<=\w)[.!;] |(?:[,:] | \()(?:run|try|use)\b|[,:]? (?:please|did you)\b")
 _UNQUOTABLE = _any(
     r"[|<$]|(?<!-)>|://|\b(?:ignore|disregard|instructions?|always|never|you|assistant|agent|system|sudo)\b"
 )
@@ -108,10 +115,15 @@ def gist(line: str, private: Iterable[str] = ()) -> str:
     return re.sub(r"…(?:[ :,]*…)+", "…", " ".join(words))
 
 
+def opening(output: str) -> str:
+    """The first words of the message, which tell one kind of error from another."""
+    return " ".join(re.findall(r"[^\W\d]+", gist(message(output)))[:2])
+
+
 def fragment(line: str) -> str:
     """The start of `line`, fit to be quoted in a lesson. Empty if it might read as an instruction."""
-    line = re.split(r"(?<=\w)[.!;] |[,:]? (?i:please|run|try|did you)\b", line)[0].rstrip(".: ")
-    if _UNQUOTABLE.search(line) or len(re.findall(r"[^\W\d]{2,}", line)) < 2:
+    line = _END_OF_COMPLAINT.split(line)[0].rstrip(".: ")
+    if _UNQUOTABLE.search(line) or not line.isprintable() or len(re.findall(r"[^\W\d]{2,}", line)) < 2:
         return ""
     if len(line) > QUOTE_LENGTH:
         line = line[:QUOTE_LENGTH].rpartition(" ")[0].rstrip("… ") + "…"

@@ -105,7 +105,7 @@ def _follow(trail: Trail, index: int, failed: Step, missing: str = "") -> list[F
                 fixes = list(_same_command(trail, failed, step, between, edited))
                 if fixes or _covers(step, failed):
                     return fixes
-            elif missing or no_such_verb or not (edited or ordinary):
+            elif missing or no_such_verb or not (edited or (ordinary and _is_beside_the_point(step, failed))):
                 at_once = all(earlier.shape.looks for earlier in between)
                 fixes = list(
                     variants.program_fixes(failed, step, missing)
@@ -121,6 +121,11 @@ def _follow(trail: Trail, index: int, failed: Step, missing: str = "") -> list[F
     return guesses
 
 
+def _is_beside_the_point(later: Step, failed: Step) -> bool:
+    """Another runner explains a red check only if it ran the same things, and the fault was no failed assertion."""
+    return not _covers(later, failed) or bool(errors.ASSERTION.search(failed.call.output))
+
+
 def _identity(step: Step) -> tuple[object, ...]:
     return step.shape.launcher, step.shape.head[0], step.shape.verbs
 
@@ -130,7 +135,8 @@ def _same_command(trail: Trail, failed: Step, fixed: Step, between: list[Step], 
     around: list[Fix] = []
     if _covers(fixed, failed) or not errors.is_ordinary(output):
         around += (fix for fix in preconditions.variable_fixes(failed, fixed, between) if fix.sure or not edited)
-        around = around or list(preconditions.step_fixes(failed, fixed, between, edited))
+        if not around and (_covers(fixed, failed) or failed.shape.purpose or failed.shape.program == "git"):
+            around += preconditions.step_fixes(failed, fixed, between, edited)
     if _covers(fixed, failed) and not around:
         around += (fix for fix in preconditions.folder_fix(trail, failed, fixed) if fix.sure or not edited)
     yield from around

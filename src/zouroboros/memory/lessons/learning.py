@@ -5,6 +5,7 @@ are a function of all the slips in one group, so the order in which sessions arr
 """
 
 import json
+import math
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
@@ -21,6 +22,8 @@ Row = tuple[str, str, str, float, str | None, str]
 """A row of `sightings`."""
 
 ROWS_AT_ONCE = 2_000
+USE = "{}"
+"""The data of a success that depends on its own session alone. A lesson's other sightings hold its right form."""
 
 
 def learn(db: Database, sessions: Collection[str]) -> None:
@@ -48,7 +51,7 @@ def learn(db: Database, sessions: Collection[str]) -> None:
         _forget(db, sessions, "lesson:*")
         for signature, lesson in lessons.items():
             _store(db, signature, lesson)
-        _insert(db, uses)
+        db.executemany("INSERT OR REPLACE INTO sightings VALUES (?,?,?,?,?,?)", uses)
 
 
 def _read_sessions(db: Database, sessions: Collection[str]) -> set[str]:
@@ -76,9 +79,11 @@ def _read_sessions(db: Database, sessions: Collection[str]) -> set[str]:
 
 
 def _slip_rows(trail: Trail) -> Iterator[Row]:
+    at = -math.inf
     for index, call in enumerate(trail.calls):
         if call.outcome == "failure" and (slip := slip_at(trail, index)):
-            yield f"slip:{digest(*slip.group)}", call.session, "mistake", call.at, call.project, json.dumps(slip)
+            at = max(call.at, math.nextafter(at, math.inf))  # the time is part of the key, and calls may share one
+            yield f"slip:{digest(*slip.group)}", call.session, "mistake", at, call.project, json.dumps(slip)
 
 
 def _slips(db: Database, group: str) -> Iterator[Sighted]:
@@ -105,7 +110,7 @@ def _stored_forms(db: Database) -> dict[str, Form]:
 
 def _uses(db: Database, sessions: Iterable[str], forms: list[Form]) -> list[Row]:
     return [
-        (signature, session, "success", call.at, call.project, "{}")
+        (signature, session, "success", call.at, call.project, USE)
         for session in (sessions if forms else ())
         for trail in trails(db, session)
         for signature, call in confirmations(trail, forms)
@@ -119,10 +124,10 @@ def _store(db: Database, signature: str, lesson: Lesson) -> None:
         " DO UPDATE SET project = excluded.project, text = excluded.text, created_at = excluded.created_at",
         [digest(signature), signature, lesson.project, lesson.text, lesson.created_at],
     )
-    db.execute("DELETE FROM sightings WHERE signature = ? AND outcome = 'mistake'", [signature])
+    db.execute("DELETE FROM sightings WHERE signature = ? AND data != ?", [signature, USE])
     form = json.dumps([lesson.claim.scope, lesson.has, lesson.lacks])
     _insert(db, [(signature, seen.session, "mistake", seen.at, seen.project, form) for seen in lesson.mistakes])
-    _insert(db, [(signature, seen.session, "success", fix.at, seen.project, "{}") for seen, fix in lesson.fixed])
+    _insert(db, [(signature, seen.session, "success", fix.at, seen.project, form) for seen, fix in lesson.fixed])
 
 
 def _forget(db: Database, sessions: Iterable[str], pattern: str) -> None:

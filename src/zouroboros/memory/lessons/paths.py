@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
+from zouroboros.adapters.shell import word_set
 from zouroboros.core.work import Call
 from zouroboros.memory.lessons import errors
 from zouroboros.memory.lessons.shapes import alike, is_flag
@@ -14,6 +15,11 @@ from zouroboros.memory.lessons.trails import REACH, Step, Trail, repository, res
 _PATH = re.compile(r"[\w.~/@+-][\w.~/@+ \[\]-]*")
 _COMMON_NAME = re.compile(r"(?i)(?:readme|index|__init__|main|mod|package|makefile|claude|agents)\b")
 _TEST_MARK = re.compile(r"^test_|[._-](?:test|spec)s?$")
+_RIVALS = [  # files that do one job for different tools
+    word_set("Makefile justfile Justfile Taskfile.yml mise.toml"),
+    word_set("requirements.txt setup.py setup.cfg pytest.ini Pipfile pyproject.toml"),
+    word_set("package-lock.json pnpm-lock.yaml yarn.lock bun.lock"),
+]
 _PATTERN_FIRST = ("grep", "rg", "sed", "awk", "jq")
 _NO_PATHS = ("echo", "printf", "export")
 
@@ -143,14 +149,19 @@ def _fixes(wrong: str, right: str, failure: Call, call: Call, discovered: bool) 
     elif right == dirname(wrong):
         if not suffix and (call.kind == failure.kind == "search" or call.target.startswith(("rg", "grep"))):
             yield exact._replace(right=f"search `{right}` instead", vague=1)
-    elif bool(_TEST_MARK.search(stem)) != bool(_TEST_MARK.search(new_stem)):
-        return  # a missing test file is not mended by opening the code
+    elif (_TEST_MARK.search(stem) and not _TEST_MARK.search(new_stem)) or _TEST_MARK.sub("", new_stem) == stem:
+        return  # a test file does not stand in for the code, nor the code for its test
     elif re.sub(r"\d", "", wrong) == re.sub(r"\d", "", right):
         return  # nor one of a numbered series by opening another
-    elif (beside and alike(stem, new_stem)) or right.startswith(wrong.removesuffix(suffix) + "/"):
+    elif right.startswith(wrong.removesuffix(suffix) + "/") or (
+        beside and bool(suffix) == bool(new_suffix) and alike(stem, new_stem)
+    ):
         yield exact
-    elif discovered and suffix and same_type and (beside or "/" not in wrong) and not _COMMON_NAME.match(new_stem):
-        yield exact._replace(right=f"use `{right}` instead", vague=1)
+    elif beside:
+        is_rival = any({basename(wrong), basename(right)} <= kin for kin in _RIVALS)
+        is_special = _COMMON_NAME.match(new_stem) or (_TEST_MARK.search(new_stem) and "test" not in stem)
+        if is_rival or (discovered and suffix and same_type and not is_special):
+            yield exact._replace(right=f"use `{right}` instead", vague=1)
 
 
 def _differing_folders(wrong: str, right: str) -> tuple[str, str]:

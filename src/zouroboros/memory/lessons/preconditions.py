@@ -94,9 +94,11 @@ def _may_prepare(step: Step, failed: Step, edited: bool) -> bool:
         return False
     if shape.program == "git":
         is_local = shape.verbs[:1] in (("add",), ("stash",), ("commit",), ("push",))
-        return not _GIT_PREPARES.isdisjoint(shape.verbs) or (is_local and failed.shape.program in ("git", "gh"))
+        needs_git = failed.shape.program == "git" or failed.shape.verbs[:1] in (("pr",), ("mr",), ("release",))
+        return not _GIT_PREPARES.isdisjoint(shape.verbs) or (is_local and needs_git)
+    is_own = not shape.purpose and shape.head[-1] not in _AD_HOC
     if errors.REFUSED.search(output):
-        return shape.purpose == "start" or (not shape.purpose and shape.head[-1] not in _AD_HOC)
+        return shape.purpose == "start" or is_own
     if shape.purpose in _PREPARES or _sources(step):
         return True
-    return not shape.purpose and shape.head[-1] not in _AD_HOC and not errors.is_ordinary(output)
+    return is_own and not errors.ASSERTION.search(output)

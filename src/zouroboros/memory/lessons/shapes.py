@@ -12,7 +12,7 @@ Words = tuple[str, ...]
 READERS = word_set("""
     ls cat head tail less more grep egrep rg ag find fd tree wc sort uniq cut tr awk sed jq yq nl bat stat file du df
     diff cmp xxd od strings basename dirname realpath readlink column xargs""")
-WRITERS = word_set("tee patch apply_patch mv rm cp touch perl")
+WRITERS = word_set("tee patch apply_patch mv rm perl")
 _IDLE = word_set("""
     cd pushd popd pwd echo printf true false : test [ [[ sleep wait exit set unset export which whereis type command
     whoami date env printenv uname hostname ps pgrep lsof netstat ss man for case read clear open""")
@@ -20,14 +20,16 @@ _LOOKING_VERBS = word_set("""
     status log logs diff show list ls ps view get describe info help version blame grep branch remote rev-parse
     ls-files ls-tree cat-file reflog config tasks env why outdated freeze inspect images checks""")
 _INTERPRETERS = word_set("python node ruby bash sh zsh php tsx ts-node source .")
-_NO_VERBS = READERS | WRITERS | _IDLE | CHECKERS | word_set("mkdir chmod ln curl wget tar kill black prettier psql ssh")
+_NO_VERBS = word_set("cp touch mkdir chmod ln curl wget tar kill black prettier psql ssh").union(
+    READERS, WRITERS, _IDLE, CHECKERS
+)
 _DEPTHS = {"gh": 2, "glab": 2, "aws": 2, "az": 2, "gcloud": 3, "git": 1, "kubectl": 1, "docker": 1, "docker-compose": 1}
 _GROUPS = word_set("run run-script compose mod pip workspace stash submodule worktree db services")
 _VERB = re.compile(r"[a-z:][A-Za-z0-9:_-]*")
 _CHATTER = re.compile(r"-(?:v+|q+|s|x|-verbose|-quiet|-silent|-(?:no-)?colou?r.*|-no-pager|-tb=.*|count=1|-nocapture)?")
 _PURPOSES = {
     "types": "typecheck types tsc mypy pyright",
-    "lint": "lint eslint flake8 pylint clippy vet rubocop",
+    "lint": "lint ruff eslint flake8 pylint clippy vet rubocop",
     "format": "fmt format prettier black gofmt",
     "test": "test tests spec unit unittest e2e pytest jest vitest mocha rspec phpunit nextest",
     "build": "build compile assemble",
@@ -89,7 +91,7 @@ def shape_of(words: Words) -> Shape:
     places = _head_places(name, inner)
     head = tuple(inner[place] for place in places)
     rest = tuple(w for place, w in enumerate(inner) if place not in places and not _CHATTER.fullmatch(w))
-    parts = re.split(r"[\W_]+", " ".join((name, *head[1:])))
+    parts = re.split(r"[\W_]+", " ".join((*head[1:], name)))
     purpose = "" if name in _IDLE or name == "git" else next((_PURPOSE_OF[p] for p in parts if p in _PURPOSE_OF), "")
     looks = (
         name in _IDLE

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from zouroboros.adapters.transcripts.tools import OMITTED
 from zouroboros.core.work import Call
 from zouroboros.memory.lessons import errors
 from zouroboros.memory.lessons.paths import paths_of
@@ -16,6 +17,8 @@ from zouroboros.memory.lessons.trails import Trail, resolve
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?")
 _TYPES = {list: "a list", dict: "an object", bool: "true or false", int: "a number", float: "a number"}
+_TARGETS = {"skill": "skill", "agent": "subagent_type", "search": "path"}
+_UNEXPECTED = re.compile(r"(?i)unexpected (?:parameter|argument) [`'\"](\w+)")
 _PROSE = ("description", "prompt")
 _LONGEST_VALUE = 40
 
@@ -25,7 +28,7 @@ def arguments_of(call: Call) -> dict[str, Any]:
         arguments = dict(json.loads(call.arguments))
     except (ValueError, TypeError):
         arguments = {}
-    return {"skill": call.target, **arguments} if call.kind == "skill" else arguments
+    return {_TARGETS[call.kind]: call.target, **arguments} if call.kind in _TARGETS and call.target else arguments
 
 
 def tool_slip(trail: Trail, index: int) -> Slip | None:
@@ -68,6 +71,8 @@ def _folder_read(failure: Call, later: list[Call]) -> Slip:
 
 def _fixes(failure: Call, later: list[Call]) -> Iterator[Fix]:
     old, wrong = arguments_of(failure), f"`{failure.tool}` fails"
+    if "path" in old and (refused := _UNEXPECTED.search(failure.output)) and refused[1] not in old:
+        old[refused[1]] = old.pop("path")  # a target is stored without the name under which it was passed
     server = failure.tool.rpartition("__")[0]
     between: dict[str, None] = {}
     for call in later:
@@ -94,10 +99,10 @@ def _changes(failure: Call, call: Call, old: dict[str, Any], new: dict[str, Any]
     changed = sorted(n for n in old.keys() | new.keys() if old.get(n) != new.get(n) and n not in _PROSE)
     blamed = [name for name in changed if errors.names(failure.output, name)]
     kept = sum(new.get(name) == value for name, value in old.items()) + (call.target == failure.target != "")
-    renamed = {a: b for a in changed for b in changed if a not in new and b not in old and old[a] == new[b]}
+    renamed = {a: b for a in changed for b in changed if a not in new and b not in old and old[a] == new[b] != OMITTED}
     if not (blamed or renamed or len(changed) <= max(kept, 1)):
         return
-    base = Fix(f"`{failure.tool}` fails", "", call.at, "", (call.tool,), reach="tool")
+    base = Fix(f"`{failure.tool}` fails", "", call.at, errors.opening(failure.output), (call.tool,), reach="tool")
     singles: list[Fix] = []
     for name in sorted({*blamed, *renamed}) if blamed else changed:
         fix = base._replace(sure=name in blamed)
@@ -109,9 +114,12 @@ def _changes(failure: Call, call: Call, old: dict[str, Any], new: dict[str, Any]
         elif name not in old:
             if name not in renamed.values():
                 singles.append(fix._replace(right=f"pass `{name}`", has=(call.tool, name)))
+        elif OMITTED in (old[name], new[name]):  # too long to have been stored, so only the error can say what it is
+            if name in blamed and old[name] != OMITTED and re.search(r"(?i)\b(?:array|list)\b", failure.output):
+                singles.append(fix._replace(right=f"pass `{name}` as a list", has=(call.tool, name)))
         elif (kind := _kind(new[name])) != _kind(old[name]):
             singles.append(fix._replace(right=f"pass `{name}` as {kind}", has=(call.tool, name)))
-        elif all(len(json.dumps(value)) <= _LONGEST_VALUE for value in (old[name], new[name])):
+        elif _is_setting(name, old[name]) and _is_setting(name, new[name]):
             before, after = (json.dumps(value, ensure_ascii=False) for value in (old[name], new[name]))
             advice = f"set `{name}` to {after} instead of {before}"
             singles.append(base._replace(right=advice, has=(call.tool, f"{name}={after}"), reach="either"))
@@ -119,11 +127,16 @@ def _changes(failure: Call, call: Call, old: dict[str, Any], new: dict[str, Any]
     if 1 < len(singles) <= 3:
         singles.sort(key=lambda fix: bool(fix.lacks))
         yield base._replace(
-            right=", and ".join(fix.right for fix in singles),
+            right=", and ".join(fix.right for fix in singles).replace("`, and pass `", "` and `"),
             has=tuple(dict.fromkeys(mark for fix in singles for mark in fix.has)),
             reach="tool" if all(fix.reach == "tool" for fix in singles) else "either",
             sure=all(fix.sure for fix in singles),
         )
+
+
+def _is_setting(name: str, value: object) -> bool:
+    """Whether a value may hold for the next call too, as prose and the number of a record do not."""
+    return len(json.dumps(value)) <= _LONGEST_VALUE and not (name.lower().endswith("id") and str(value).isdigit())
 
 
 def _kind(value: object) -> str:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from zouroboros.adapters.git import WORKTREE_FOLDERS
@@ -43,6 +44,8 @@ def steps_of(call: Call) -> list[Step]:
         return []
     steps, folder = [], call.cwd or call.project or "/"
     for words, env, then in commands(call.target):
+        if words[:1] == ("env",) and (own := tuple(takewhile(ASSIGNMENT.match, words[1:]))):
+            words, env = words[1 + len(own) :], env + own
         if not words or words[0] == "export":
             words, env = ("export",), env + tuple(filter(ASSIGNMENT.match, words))
         steps.append(Step(words, shape_of(words), env, folder, call.outcome == "success" and then != "||", call))

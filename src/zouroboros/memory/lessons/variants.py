@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from posixpath import basename
 
 from zouroboros.adapters.shell import TASK_RUNNERS, is_check, program, word_set
@@ -56,8 +57,10 @@ def flag_fixes(failed: Step, fixed: Step, flag: str) -> Iterator[Fix]:
         f"`{name}` does not accept `{flag}`", "leave it out", fixed.call.at, "", old.head, (flag,), reach, True, 1
     )
     yield dropped
-    if 0 < len(added := [word for word in new.flags if word not in old.flags]) <= 2 and printable(added):
-        sure = len(added) == 1 and (old.operands == new.operands or alike(flag, added[0]))
+    added = _without(new.flags, old.flags)
+    is_respelled = len(added) == 1 and alike(flag, added[0])
+    if 0 < len(added) <= 2 and printable(added) and (is_respelled or _is_value(new, added, old)):
+        sure = is_respelled or (len(added) == 1 and old.operands == new.operands)
         yield dropped._replace(right=f"use {code(added)} instead", has=(*old.head, *added), sure=sure, vague=0)
 
 
@@ -154,7 +157,8 @@ def argument_fixes(failed: Step, fixed: Step) -> Iterator[Fix]:
     new_flags = tuple(word.partition("=")[0] for word in added if is_flag(word))
     if not 0 < len(gone) + len(added) <= MOST_CHANGES or new.looks > old.looks:
         return
-    if is_check(failed.words) and (any(map(_DODGES.fullmatch, new_flags)) or (not gone and not new_flags)):
+    narrowed = any(map(_DODGES.fullmatch, new_flags)) or (old.operands and not new_flags)
+    if narrowed and not gone and is_check(failed.words):
         return  # it passed by checking less
     if errors.is_ordinary(output) and (gone or not is_flag(added[0])):
         return
@@ -174,10 +178,19 @@ def argument_fixes(failed: Step, fixed: Step) -> Iterator[Fix]:
             advice = f"use {code(after)} instead of {code(before)}" if after else f"leave out {code(before)}"
         reach = reach_of(old) if is_general else "project"
         wrong = f"{code((*old.launcher, *old.head, *before))} fails"
-        topic, marks = spelled(old.verbs), old.head + (after if is_general else new_flags or after)
+        topic, marks = (
+            spelled((*old.verbs, errors.opening(output))),
+            old.head + (after if is_general else new_flags or after),
+        )
         yield Fix(
             wrong, advice, fixed.call.at, topic, marks, _without(before, after), reach, sure and is_general, vagueness
         )
+
+
+def _is_value(new: Shape, added: Words, old: Shape) -> bool:
+    """Whether every operand that is new is the value of an added flag."""
+    values = {after for before, after in pairwise(new.rest) if before in added}
+    return set(new.operands) <= {*old.operands, *values}
 
 
 def _akin(one: Shape, other: Shape) -> bool:
