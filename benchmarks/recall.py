@@ -29,9 +29,9 @@ from zouroboros.memory.search import ranker
 from zouroboros.memory.search.query import parse
 
 FOLDS = 5
-UNFITTED = ("use", "meaning")
-"""These cases have neither feedback nor vectors."""
-TOTAL = 25.0
+UNFITTED = ("standout", "use", "meaning")
+"""The first decides first place, which these cases do not score; and they have neither feedback nor vectors."""
+TOTAL = 24.0
 """The sum of the fitted weights. Order does not depend on it, but the unfitted weights are relative to it."""
 
 
@@ -42,6 +42,7 @@ class Trial(NamedTuple):
     unlinked: Pool
     linked: Pool
     keywords: Pool  # the same case, asked without stop words or punctuation
+    quoted: Pool  # the longest expected fact, sought by its own text
 
 
 def lines(path: Path) -> list[dict]:
@@ -75,13 +76,18 @@ def trials(folder: Path, name: str, fold: int | None) -> list[Trial]:
 
         facts.add(db, said)
         unlinked, keywords = pools(), pools(lambda query: " ".join(parse(query, scope.as_of).words))
+        longest = [max((fact for fact in said if fact.id in c.expected), key=lambda f: len(f.text)) for c in cases]
+        quoted = [
+            Pool(case._replace(expected=(fact.id,), need=1), ranker.candidates(db, fact.text, scope))
+            for case, fact in zip(cases, longest, strict=True)
+        ]
         links = list(graph.Mentions(db, scope.as_of).links_for_orphans(set()))
         db.executemany("INSERT OR IGNORE INTO links VALUES (?,?,?,?)", links)
         linked = pools()
     sources = list(dict.fromkeys(fact.source for fact in said))
     source_folds = {fact.id: sources.index(fact.source) % FOLDS for fact in said}
     folds = [source_folds[case.expected[0]] if fold is None else fold for case in cases]
-    columns = zip(folds, plain_bm25(said, cases), unlinked, linked, keywords, strict=True)
+    columns = zip(folds, plain_bm25(said, cases), unlinked, linked, keywords, quoted, strict=True)
     return [Trial(kind_of(name), *row) for row in columns]
 
 
@@ -128,7 +134,10 @@ def main() -> None:
     report("plain BM25", every, lambda trial: trial.bm25)
     report_weights("defaults", every, lambda _: DEFAULT_WEIGHTS)
     report("defaults, queries cut to keywords", every, lambda trial: trial.keywords.recall(DEFAULT_WEIGHTS))
+    report("a fact's own text finds it first", every, lambda trial: trial.quoted.ranks(DEFAULT_WEIGHTS) == [1])
     if arguments.ablate:
+        flat = DEFAULT_WEIGHTS | {"standout": 0.0}
+        report("the same, without standout", every, lambda trial: trial.quoted.ranks(flat) == [1])
         for name in DEFAULT_WEIGHTS:
             if name not in UNFITTED:
                 without = DEFAULT_WEIGHTS | {name: 0.0}

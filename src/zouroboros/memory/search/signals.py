@@ -44,6 +44,7 @@ def measure(
     columns = {
         "text": text,
         "coverage": [share**2 for share in shares],
+        "standout": _standout(shares),
         "entity": _entity(query, pool),
         "recency": [0.5 ** ((scope.as_of - row.created_at) / HALF_LIFE) for row in rows],
     }
@@ -77,6 +78,12 @@ def _of_an_answer(query: Query, matches: Matches, pool: Pool, text_at: Mapping[i
         ],
         "opening": [1 / (1 + places.position(place)) for place in pool.rows],
     }
+
+
+def _standout(shares: Column) -> Column:
+    """How much more of the query one fact covers than any other."""
+    second = sorted([0.0, *shares])[-2]
+    return [share - second if share > second else 0.0 for share in shares]
 
 
 def _window(matches: Matches, pool: Pool, steps: Iterable[int]) -> Column:
