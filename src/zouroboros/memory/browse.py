@@ -48,10 +48,7 @@ def link(db: Database, source: str, target: str, relation: str, as_of: float) ->
         ends = [_meant(db, name, as_of)[0] for name in (source, target)]
         if ends[0] == ends[1]:
             raise ZouroborosError("A fact cannot be linked to itself. Name two different facts.")
-        rows = [
-            db.execute("SELECT id, text, entity, key, source FROM facts WHERE seq = ?", (seq,)).fetchone()
-            for seq in ends
-        ]
+        rows = [db.execute("SELECT id, text, entity, key FROM facts WHERE seq = ?", (seq,)).fetchone() for seq in ends]
         first, second = (names.named_by(*row[1:]) for row in rows)
         evidence = min(first & second, default=None)
         db.execute("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?)", (*ends, relation, evidence))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zouroboros.core.clock import DAY
 from zouroboros.core.digest import digest
 from zouroboros.core.errors import ZouroborosError, suggestion
-from zouroboros.core.redact import redact
+from zouroboros.core.redact import MASK, is_secret_name, redact
 from zouroboros.memory import wikilinks
 from zouroboros.memory.database import Database, transaction
 from zouroboros.memory.search import index
@@ -20,6 +20,7 @@ LIVE = (
 
 DECAY = {"permanent": None, "stable": 90 * DAY, "active": 14 * DAY, "session": DAY, "checkpoint": DAY / 6}
 CATEGORIES = ("preference", "fact", "decision", "convention", "reference", "project", "other")
+GONE = "[forgotten]"
 MAX_TEXT = 100_000
 MAX_NAME = 4_096
 
@@ -42,7 +43,7 @@ class Fact(NamedTuple):
 
 
 class Stored(NamedTuple):
-    id: str
+    id: str  # empty if the text was forgotten, and so declined
     added: bool
 
 
@@ -82,7 +83,7 @@ def add(db: Database, facts: Iterable[Fact], revive: bool = False) -> list[Store
             if revive:
                 db.execute("DELETE FROM forgotten WHERE fingerprint = ?", (mark,))
             elif db.execute("SELECT 1 FROM forgotten WHERE fingerprint = ?", (mark,)).fetchone():
-                stored.append(Stored(fact.id or "", False))
+                stored.append(Stored("", False))
                 continue
             if not fact.id and (known := _merge(db, fact, mark)):
                 stored.append(Stored(known, False))
@@ -130,10 +131,9 @@ def fingerprint(text: str) -> int:
 
 
 def redacted(fact: Fact) -> Fact:
-    # "key: value" is how a secret under a telling key, such as db_password, is recognised.
-    text, label = redact(fact.text), f"{fact.key}: "
-    if fact.key and (labelled := redact(label + text)).startswith(label):
-        text = labelled.removeprefix(label)
+    # One word under a telling key, such as db_password, is the secret itself.
+    is_secret = fact.key and is_secret_name(fact.key) and len(fact.text.split()) == 1
+    text = MASK if is_secret else redact(fact.text)
     entity, key, source = (name and redact(name) for name in (fact.entity, fact.key, fact.source))
     life = DECAY.get(fact.decay or "")
     expires_at = fact.expires_at or (life and fact.created_at + life)

@@ -7,9 +7,9 @@ from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.workspace import Workspace, empty_folder, lock
 from zouroboros.memory import backups, database, facts
 from zouroboros.memory.database import Database, transaction
+from zouroboros.memory.facts import GONE
 from zouroboros.memory.search import index
 
-GONE = "[forgotten]"
 SHORTEST_QUOTE = 12
 """A text shorter than this turns up elsewhere by chance, so such places are not quotations of it."""
 
@@ -42,9 +42,7 @@ def _erase(db: Database, id: str, text: str, mark: int) -> None:
         for (seq,) in db.execute("SELECT seq FROM facts WHERE id = ?", (id,)).fetchall():
             _drop_from_changes(db, seq)
         db.execute(
-            "UPDATE episodes SET summary = ? WHERE origin = 'work' AND (session, at) IN"
-            " (SELECT source, at FROM statements WHERE fact = ?)",
-            (GONE, id),
+            "UPDATE episodes SET summary = ? WHERE id IN (SELECT message FROM statements WHERE fact = ?)", (GONE, id)
         )
         db.execute("DELETE FROM statements WHERE fact = ?", (id,))
         _drop_from_cases(db, id)

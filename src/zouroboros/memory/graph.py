@@ -35,7 +35,7 @@ class Mentions:
         for seq, text, entity, key, source, project in rows:
             sizes[project] += 1
             words.update(text.split())
-            named = names.named_by(text, entity, key, source)
+            named = names.named_by(text, entity, key)
             if entity and names.is_speaker(entity, key, source):
                 speakers.add(names.fold(entity))
             for name in named:

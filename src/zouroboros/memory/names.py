@@ -7,7 +7,7 @@ _TOKEN = re.compile(r"[\w.-]{4,100}")
 _SYMBOL = re.compile(
     r"""  [\w.-]*[^\W\d_]\w\.[a-z][a-z0-9]+[\w.-]*  # config.yaml, service.mailer
         | \w[\w.-]+\.[chrm]                         # parser.c
-        | \.[a-z][\w.-]{2,}                         # .gitignore
+        | \.[a-z][\w.-]{4,}                         # .gitignore, but no bare extension
         | [\w.]*[a-z]{2}[A-Z][\w.]*                 # parseConfig, paths.RepoRoot
         | [\w.]*[^\W\d_]_[^\W_][\w.]*               # parse_config, API_URL
         | [A-Z]{2,}-\d{2,}                          # ENT-109
@@ -16,8 +16,11 @@ _SYMBOL = re.compile(
     re.VERBOSE,
 )
 # Capitals in the middle of a sentence, so that "The" and headings do not pass for names.
-_PROPER = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*(?![\w-]|\.\w)")
-_CALENDAR = re.compile(r"\w+day|(jan|febr)uary|march|april|may|june|july|august|(septem|octo|novem|decem)ber")
+_PROPER = re.compile(r"(?<![\w'-])[a-z]{1,30},? ([A-Z][a-z]{2,30}(?: [A-Z][a-z]{2,30}){0,4})(?![\w-]|\.\w)")
+_CALENDAR = re.compile(
+    r"(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(days?)?|(jan|febr)uary|march|april|may|june|july|august"
+    r"|(septem|octo|novem|decem)ber|jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec"
+)
 
 
 def fold(name: str) -> str:
@@ -31,9 +34,9 @@ def is_speaker(entity: str, key: str | None, source: str | None) -> bool:
     return bool(source) and not key and "." not in entity
 
 
-def named_by(text: str, entity: str | None, key: str | None, source: str | None) -> set[str]:
-    """What a fact names beyond doubt."""
-    return symbols(text) | ({fold(entity)} if entity and not is_speaker(entity, key, source) else set())
+def named_by(text: str, entity: str | None, key: str | None) -> set[str]:
+    """What a fact names beyond doubt. A bare entity with no key may only be who said it."""
+    return symbols(text) | ({fold(entity)} if entity and (key or "." in entity) else symbols(entity or ""))
 
 
 def symbols(text: str) -> set[str]:

@@ -22,6 +22,6 @@ def connect(db: Database, fresh: Sequence[tuple[int, str, str | None]]) -> None:
     db.executemany(
         "INSERT OR IGNORE INTO links SELECT a.seq, b.seq, 'wikilink', :name FROM facts a, facts b"
         " WHERE a.seq = :seq AND b.entity = :name COLLATE NOCASE AND b.seq != a.seq AND b.superseded_at IS NULL"
-        f" AND {_SHARED_PROJECT} ORDER BY b.seq DESC LIMIT 1",
+        f" AND {_SHARED_PROJECT} ORDER BY b.seq > a.seq, abs(b.seq - a.seq) LIMIT 1",
         [{"name": name, "seq": seq} for name, seq in set(written)],
     )

@@ -15,6 +15,7 @@ from zouroboros.memory.database import Database
 if TYPE_CHECKING:
     from zouroboros.memory.ingest import Report
 
+PROBLEMS_SHOWN = 10
 NOTHING_FOUND = (
     "Found no Claude Code or Codex transcripts and no notes. Name their folder (zouroboros start PATH), or see the loop"
     " run on an invented history: zouroboros demo"
@@ -46,8 +47,10 @@ def read_history(db: Database, paths: Sequence[Path]) -> "Report":
 
     with progress_bar("Reading") as progress:
         report = ingest(db, paths or usual_places(), progress)
-    for problem in report.problems:
+    for problem in report.problems[:PROBLEMS_SHOWN]:
         say(f"Passed over: {problem}", err=True)
+    if len(report.problems) > PROBLEMS_SHOWN:
+        say(f"Passed over {len(report.problems)} files in all; --json lists them.", err=True)
     return report
 
 

@@ -101,7 +101,11 @@ class Batch:
             for m, text in said
             if not db.execute(is_aside, (m.id,)).fetchone()
         ]
-        self.report.facts += sum(stored.added for stored in statements.add(db, stated))
+        stored = statements.add(db, stated)
+        self.report.facts += sum(fact.added for fact in stored)
+        # A turn's episode quotes its prompt, and has the prompt's id.
+        forgotten = [(facts.GONE, message) for (message, _), fact in zip(stated, stored, strict=True) if not fact.id]
+        db.executemany("UPDATE episodes SET summary = ? WHERE id = ?", forgotten)
 
     def _withdraw_asides(self) -> int:
         """Remove what was taken for a conclusion only because the file ended there."""

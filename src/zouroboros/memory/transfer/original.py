@@ -58,7 +58,7 @@ def _facts_and_links(read: Reader) -> Iterator[Record]:
         value, text = row["value"] or "", row["text"] or ""
         text = (text if value in text else f"{value}\n{text}").strip() or row["entity"]
         if row["id"] in linked:
-            ends[row["id"]] = names.named_by(text, row["entity"], row["key"], None)
+            ends[row["id"]] = names.named_by(text, row["entity"], row["key"])
         decays = row["decay_class"] in facts.DECAY and (row["expires_at"] or row["decay_class"] == "permanent")
         yield {name: row[name] for name in ("id", "entity", "key", "source", "created_at", "expires_at")} | {
             "text": text,

@@ -15,6 +15,7 @@ from zouroboros.memory.transfer.original import is_database
 TABLES = (
     *("links", "fact_uses", "recall_cases", "episodes", "skill_executions", "tool_calls"),
     *("procedures", "sightings", "open_loops", "tunings", "forgotten"),
+    *("sessions", "turns", "statements", "asides", "subjects"),  # so that a later ingest knows what it has seen
 )
 FACT_COLUMNS = {"links": ("source", "target"), "fact_uses": ("fact",)}
 """Columns that hold a fact's row number, which travels as its id."""
