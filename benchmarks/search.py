@@ -1,6 +1,6 @@
 """Times search against a bare FTS5 top-100 query for the same words, as an invented memory grows.
 
-    python benchmarks/search.py [--facts 10000 100000 1000000] [--no-sources] [--queries 40]
+    python benchmarks/search.py [--facts 10000 100000 1000000] [--no-sources] [--projects 1] [--queries 100]
 
 Words follow Zipf's law, the commonest being English stop words, and each source favours a few words of its own. A query
 is drawn from the words of one fact. The bare query runs on an ordinary FTS5 table of the same texts, in another file.
@@ -30,7 +30,7 @@ COMMONEST = ["the", "to", "a", "and", "of", "i", "in", "it", "is", "that", "you"
 BARE = "SELECT rowid FROM bare WHERE bare MATCH ? ORDER BY rank LIMIT 100"
 
 
-def invented(sources: bool, chance: random.Random) -> Iterator[facts.Fact]:
+def invented(sources: bool, projects: int, chance: random.Random) -> Iterator[facts.Fact]:
     syllables = [consonant + vowel for consonant in "bdfgkmprtvz" for vowel in "aiou"]
     coined = chance.sample(["".join(parts) for parts in product(syllables, repeat=3)], VOCABULARY)
     vocabulary = COMMONEST + sorted(STOP_WORDS - set(COMMONEST))[::3] + coined
@@ -42,7 +42,7 @@ def invented(sources: bool, chance: random.Random) -> Iterator[facts.Fact]:
             length = min(200, 3 + int(chance.lognormvariate(2.6, 0.7)))
             words = chance.choices(vocabulary, cum_weights=frequencies, k=length) + chance.choices(own, k=length // 10)
             text, number = " ".join(words) + chance.choice("...?"), next(numbers)
-            fact = facts.Fact(text, START + number * PACE, f"{number:012x}")
+            fact = facts.Fact(text, START + number * PACE, f"{number:012x}", project=f"/{source % projects}")
             if sources:
                 yield fact._replace(entity=("user", "agent")[turn % 2], source=f"session-{source:08}")
             else:
@@ -72,7 +72,7 @@ def seconds(function: Callable[..., object], *arguments: object) -> float:
 
 
 def compare(db: Database, bare: Database, size: int, queries: int, chance: random.Random) -> None:
-    scope = ranker.Scope(START + size * PACE)
+    scope = ranker.Scope(START + size * PACE, "/0")
     for shape, wording in SHAPES.items():
         pairs = []
         for _ in range(queries):
@@ -105,9 +105,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--facts", type=int, nargs="+", default=[10_000, 100_000], help="the sizes to measure at")
     parser.add_argument("--no-sources", action="store_true", help="lone facts, instead of conversations")
-    parser.add_argument("--queries", type=int, default=40, help="of each shape, at each size")
+    parser.add_argument("--projects", type=int, default=1, help="search sees one of them; the bare query sees all")
+    parser.add_argument("--queries", type=int, default=100, help="of each shape, at each size")
     arguments = parser.parse_args()
-    supply, stored = invented(not arguments.no_sources, random.Random(0)), 0
+    supply, stored = invented(not arguments.no_sources, arguments.projects, random.Random(0)), 0
     with (
         tempfile.TemporaryDirectory() as scratch,
         closing(connect(Path(scratch) / "memory.db")) as db,

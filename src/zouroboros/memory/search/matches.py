@@ -11,6 +11,7 @@ from typing import NamedTuple
 from zouroboros.memory.database import Database
 from zouroboros.memory.search import places, words
 from zouroboros.memory.search.places import PASSAGE_BITS, SIZE_BITS
+from zouroboros.memory.search.query import Query
 
 MOST_WORDS, MOST_TERMS, MOST_PAIRS = 600, 24, 12
 """Of a long query, the distinct words that are counted, the rarest of them that are used, and the pairs."""
@@ -40,15 +41,16 @@ class Worth(dict[int, float]):
 
 
 class Matches:
-    def __init__(self, db: Database, query: Sequence[str]) -> None:
+    def __init__(self, db: Database, query: Query) -> None:
         self._db, self._query = db, query
         facts, passages, length = db.execute("SELECT facts, passages, length FROM search_totals").fetchone()
         self._mean_length: float = length / facts if facts else 1.0
         self.terms: list[Term] = []
         self.term_of: dict[str, Term] = {}
         unknown = 0
-        for word in self._rarest(list(dict.fromkeys(query))):
-            rowids = array("q", self._rowids(f'"{word}"'))
+        for word in self._rarest(list(dict.fromkeys(query.words))):
+            companion = query.period and query.period.companion(word)
+            rowids = array("q", self._rowids(f'"{word}" AND "{companion}"' if companion else f'"{word}"'))
             if not rowids:
                 unknown += 1
             elif inflection := self._inflection(word, rowids):
@@ -103,7 +105,7 @@ class Matches:
         A pair is looked up only if one of `masks` has both of its words.
         """
         pairs: dict[int, tuple[float, str]] = {}
-        for first, second in pairwise(self._query):
+        for first, second in pairwise(self._query.words):
             one, other = self.term_of.get(first), self.term_of.get(second)
             if one and other and one is not other:
                 pairs[one.bit | other.bit] = min(one.rarity, other.rarity), f'NEAR("{first}" "{second}", 1)'

@@ -32,7 +32,11 @@ _BARE_YEAR = rf"\b(?:in|of|during|early|late|mid|spring|summer|autumn|fall|winte
 class Period(NamedTuple):
     spans: list[tuple[float, float]]  # newest first
     words: frozenset[str]  # those that name it
-    fixed: bool = True  # false for "yesterday", which meant another day when a fact said it
+    anchor: str | None  # the month's name, or else the year. "Yesterday" has none: in a fact, it meant another day
+
+    def companion(self, word: str) -> str | None:
+        """The word that must stand in a fact too, if this one is the number of a day or month."""
+        return self.anchor if word in self.words and re.fullmatch("[0-9]{1,2}[a-z]*", word) else None
 
     def nearness(self, moment: float) -> float:
         """1 within the period, fading to 0 outside it."""
@@ -44,29 +48,30 @@ def named_in(query: str, words: Collection[str], as_of: float) -> Period | None:
     text = query.lower()
     has_year = any(len(word) == 4 and word.isdigit() for word in words)
     if has_year and (found := re.search(_ISO, text)):
-        return _calendar(found[0], [int(found["year"])], int(found["month"]), int(found["day"] or 0))
+        return _calendar(found[0], found["year"], [int(found["year"])], int(found["month"]), int(found["day"] or 0))
     if not _MONTH_NUMBERS.keys().isdisjoint(words):
         for found in re.finditer(_SPELLED, text):
             day = int(found["day"] or found["day_after"] or 0)
             if day or found["year"] or found["cue"]:  # alone, "may", "march" and "Jan" are other words
                 this_year = 1970 + int(min(max(as_of, 0), 1e10) / (365.2425 * DAY) + 0.01)
                 years = [int(found["year"])] if found["year"] else [this_year - back for back in range(YEARS_BACK)]
-                return _calendar(found[0].removeprefix(found["cue"] or ""), years, _MONTH_NUMBERS[found["month"]], day)
+                written = found[0].removeprefix(found["cue"] or "")
+                return _calendar(written, found["month"], years, _MONTH_NUMBERS[found["month"]], day)
     if has_year and (found := re.search(_BARE_YEAR, text)):
         year = int(found[1])
-        return Period([(_first_of(year, 1), _first_of(year + 1, 1))], _naming(found[1]))
+        return Period([(_first_of(year, 1), _first_of(year + 1, 1))], _naming(found[1]), found[1])
     for phrase, (back, days) in _RECENT.items():
         if phrase in text and phrase.split()[-1] in words:
             start = (as_of // DAY - back) * DAY
-            return Period([(start, start + days * DAY)], _naming(phrase), fixed=False)
+            return Period([(start, start + days * DAY)], _naming(phrase), None)
     return None
 
 
-def _calendar(written: str, years: list[int], month: int, day: int) -> Period:
+def _calendar(written: str, anchor: str, years: list[int], month: int, day: int) -> Period:
     if day:
         starts = [_first_of(year, month) + (day - 1) * DAY for year in years]
-        return Period([(start, start + DAY) for start in starts], _naming(written))
-    return Period([(_first_of(year, month), _first_of(year, month + 1)) for year in years], _naming(written))
+        return Period([(start, start + DAY) for start in starts], _naming(written), anchor)
+    return Period([(_first_of(year, month), _first_of(year, month + 1)) for year in years], _naming(written), anchor)
 
 
 def _naming(written: str) -> frozenset[str]:

@@ -41,7 +41,7 @@ def candidates(
     """
     parsed, similar = parse(query, scope.as_of), similar or {}
     with _snapshot(db):
-        matches = Matches(db, parsed.words)
+        matches = Matches(db, parsed)
         found = pool.gather(db, View(db, scope), parsed, matches, limit, similar)
         if not found.rows:
             return []

@@ -134,7 +134,7 @@ def _entity(query: Query, pool: Pool) -> Column:
 def _date(period: Period, matches: Matches, pool: Pool) -> Column:
     """How near a fact is to the period. One that spells out the date is as good as one from that time."""
     nearness = [period.nearness(row.created_at) for row in pool.rows.values()]
-    if not period.fixed or not period.words <= matches.term_of.keys():
+    if not period.anchor or not period.words <= matches.term_of.keys():
         return nearness
     date = sum({matches.term_of[word].bit for word in period.words})
     return [1.0 if pool.masks.get(p, 0) & date == date else near for p, near in zip(pool.rows, nearness, strict=True)]
