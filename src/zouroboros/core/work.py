@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+INTERNAL_MARK = "[zouroboros-internal]"  # opens our own headless prompts, which are nobody's work
+RECALL_TAG = "zouroboros-recall"  # wraps what we inject into an agent, which is never stored again
+
 CallKind = Literal["shell", "read", "edit", "search", "skill", "agent", "other"]
 CallOutcome = Literal["success", "failure", "declined", "unknown"]
 
