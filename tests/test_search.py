@@ -140,7 +140,7 @@ def test_a_topic_is_spread_across_sources(db, query):
     talk(db, "long", *[f"cache eviction step {n}" for n in range(30)])
     for source in "abc":
         talk(db, source, "the cache eviction is much too slow under load")
-    assert {"a0", "b0", "c0"} < set(found(db, query, limit=4))
+    assert {"a0", "b0", "c0"} < set(found(db, query, limit=6))
 
 
 def test_adjacent_words_beat_scattered_ones(db):

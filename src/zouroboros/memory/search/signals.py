@@ -24,6 +24,8 @@ USUAL_PASSAGE, SHORT_PASSAGE = 200, 100
 HALF_LIFE = 30 * DAY
 OTHER_ENTITY = 0.3
 """What an entity is worth that the query names after another."""
+REPEAT = 0.4
+"""What a further fact on a topic is worth, beside a better one from the same passage."""
 SHARP = 4
 """A power that leaves the best match its 1, and little to any but the very next."""
 COSINE_RANGE = 0.2
@@ -56,8 +58,7 @@ def measure(
     if query.period:
         columns["date"] = _date(query.period, matches, pool)
     if pool.links:
-        lent = {place: max(text_at[other] for other in others) for place, others in pool.links.items()}
-        columns["graph"] = [max(0.0, lent.get(place, 0.0) - own) for place, own in text_at.items()]
+        columns["graph"] = _graph(pool, text_at)
     if scope.feedback:
         columns["use"] = [row.use for row in rows]
     if similar:
@@ -107,9 +108,22 @@ def _source(matches: Matches, pool: Pool, text_at: Mapping[int, float]) -> Colum
 
 
 def _spread(text_at: Mapping[int, float], source: Column) -> Column:
-    """A passage's match goes to its best fact alone, so that one long discussion cannot fill the results."""
-    leaders = {place >> PASSAGE_BITS: place for place in sorted(text_at, key=text_at.__getitem__)}
-    return [match * (leaders[place >> PASSAGE_BITS] == place) for place, match in zip(text_at, source, strict=True)]
+    """A passage's match goes to its best fact, and ever less to the next: no one discussion can fill the results."""
+    ahead: dict[int, list[float]] = {}
+    parts = {}
+    for place in sorted(text_at, key=text_at.__getitem__, reverse=True):
+        better = ahead.setdefault(place >> PASSAGE_BITS, [])
+        own = text_at[place]
+        parts[place] = own and REPEAT ** len(better) * own / (better[0] if better else own)
+        better.append(own)
+    return [match * parts[place] for place, match in zip(text_at, source, strict=True)]
+
+
+def _graph(pool: Pool, text_at: Mapping[int, float]) -> Column:
+    """How much better than a fact the best fact linked with it matches."""
+    lent = {place: max(text_at[other] for other in others) for place, others in pool.links.items()}
+    part = 1.0 if pool.pointed else REPEAT  # of a topic, a linked fact mostly repeats what is already found
+    return [part * max(0.0, lent.get(place, 0.0) - own) for place, own in text_at.items()]
 
 
 def _phrases(matches: Matches, pool: Pool, top: float) -> dict[int, float]:
