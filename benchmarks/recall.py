@@ -42,6 +42,7 @@ class Trial(NamedTuple):
     unlinked: Pool
     linked: Pool
     keywords: Pool  # the same case, asked without stop words or punctuation
+    asked: Pool  # the same case, with a question mark
     quoted: Pool  # the longest expected fact, sought by its own text
 
 
@@ -76,6 +77,7 @@ def trials(folder: Path, name: str, fold: int | None) -> list[Trial]:
 
         facts.add(db, said)
         unlinked, keywords = pools(), pools(lambda query: " ".join(parse(query, scope.as_of).words))
+        asked = pools("{}?".format)
         longest = [max((fact for fact in said if fact.id in c.expected), key=lambda f: len(f.text)) for c in cases]
         quoted = [
             Pool(case._replace(expected=(fact.id,), need=1), ranker.candidates(db, fact.text, scope))
@@ -87,7 +89,7 @@ def trials(folder: Path, name: str, fold: int | None) -> list[Trial]:
     sources = list(dict.fromkeys(fact.source for fact in said))
     source_folds = {fact.id: sources.index(fact.source) % FOLDS for fact in said}
     folds = [source_folds[case.expected[0]] if fold is None else fold for case in cases]
-    columns = zip(folds, plain_bm25(said, cases), unlinked, linked, keywords, quoted, strict=True)
+    columns = zip(folds, plain_bm25(said, cases), unlinked, linked, keywords, asked, quoted, strict=True)
     return [Trial(kind_of(name), *row) for row in columns]
 
 
@@ -134,6 +136,7 @@ def main() -> None:
     report("plain BM25", every, lambda trial: trial.bm25)
     report_weights("defaults", every, lambda _: DEFAULT_WEIGHTS)
     report("defaults, queries cut to keywords", every, lambda trial: trial.keywords.recall(DEFAULT_WEIGHTS))
+    report("defaults, queries put as questions", every, lambda trial: trial.asked.recall(DEFAULT_WEIGHTS))
     report("a fact's own text finds it first", every, lambda trial: trial.quoted.ranks(DEFAULT_WEIGHTS) == [1])
     if arguments.ablate:
         flat = DEFAULT_WEIGHTS | {"standout": 0.0}

@@ -62,9 +62,9 @@ SHAPES: dict[str, Callable[[list[str]], str]] = {
 
 
 def seconds(function: Callable[..., object], *arguments: object) -> float:
-    """The best of three, in processor time, which other processes disturb least."""
-    times = []
-    for _ in range(3):
+    """Processor time, which other processes disturb least: the best of three, unless the first is slow."""
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 0.05:
         start = time.process_time()
         function(*arguments)
         times.append(time.process_time() - start)
@@ -122,7 +122,9 @@ def main() -> None:
                     bare.executemany("INSERT INTO bare VALUES (?)", [(fact.text,) for fact in batch])
                 stored += len(batch)
             (disk,) = db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
-            print(f"{size:,} facts: {disk / 1e6:.0f} MB on disk, {indexing(db):.0f} microseconds to index one")
+            print(
+                f"{size:,} facts: {disk / 1e6:.0f} MB on disk, {indexing(db):.0f} microseconds to index one", flush=True
+            )
             compare(db, bare, size, arguments.queries, random.Random(size))
             print(f"  peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")  # KB on Linux
 

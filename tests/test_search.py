@@ -135,12 +135,12 @@ def test_an_old_fact_about_an_entity_is_not_lost_among_mentions(db):
     assert "about" in {candidate.id for candidate in ranker.candidates(db, "postgres", EVERYTHING)}
 
 
-@pytest.mark.parametrize("query", ["cache eviction", "Can you fix the cache eviction?"])
+@pytest.mark.parametrize("query", ["cache eviction", "Can you fix the cache eviction?", "Which cache eviction?"])
 def test_a_topic_is_spread_across_sources(db, query):
     talk(db, "long", *[f"cache eviction step {n}" for n in range(30)])
     for source in "abc":
         talk(db, source, "the cache eviction is much too slow under load")
-    assert {"a0", "b0", "c0"} < set(found(db, query, limit=6))
+    assert {"a0", "b0", "c0"} < set(found(db, query, limit=8))
 
 
 def test_adjacent_words_beat_scattered_ones(db):

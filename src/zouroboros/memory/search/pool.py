@@ -16,7 +16,7 @@ from zouroboros.memory.search.scope import Row, View
 ANSWERS, ANCHORS, AROUND = 50, 15, (-2, -1, 1, 2, 3)
 """For a pointed query: the best matches, and the facts around the first of them."""
 MENTIONS, PASSAGES, PASSAGE_SCAN = 15, 30, 400
-"""For a topic: the best matches, and then the best of each further passage, as far as the scan goes."""
+"""For a broad one: the best matches, and then the best of each further passage, as far as the scan goes."""
 SUBJECTS = 15
 """The best matches whose entity or key the query names."""
 DATED, DATED_SCAN = 60, 5_000
@@ -26,7 +26,8 @@ LINKERS, LINKS = 5, 5
 
 
 class Pool(NamedTuple):
-    pointed: bool  # the query asks for one thing, and does not just name a topic
+    pointed: bool  # the query asks a question or names an entity, so it wants an answer
+    broad: bool  # it names no entity, so it wants the sources that treat its topic
     rows: dict[int, Row]  # by place, like `masks` and `links`
     masks: dict[int, int]  # the terms of every match in the passages of `rows`
     links: dict[int, list[int]]  # the best matches that a fact is linked with
@@ -38,14 +39,14 @@ def gather(db: Database, view: View, query: Query, matches: Matches, limit: int,
     walk = _visible(view, ranked)
     best = list(islice(walk, max(limit, MENTIONS)))
     rows = view.rows(best)
-    pointed = query.question or any(
-        query.naming(entity) == 1 for entity in {row.entity for row in rows.values()} if entity not in ROLES
-    )
+    named = any(query.naming(entity) == 1 for entity in {row.entity for row in rows.values()} - ROLES)
+    pointed = named or query.question
+    chosen = []
     if pointed:
         best += islice(walk, max(0, ANSWERS - len(best)))
-        chosen = best + [place + step for place in best[:ANCHORS] for step in AROUND]
-    else:
-        chosen = best + list(_from_other_passages(walk, best))
+        chosen += [place + step for place in best[:ANCHORS] for step in AROUND]
+    if not named:
+        chosen += _from_other_passages(walk, best)
     if len(ranked) > len(best) and (about := matches.about()):
         chosen += islice(_visible(view, list(filter(about.__contains__, ranked))), SUBJECTS)
     if query.period:
@@ -57,7 +58,7 @@ def gather(db: Database, view: View, query: Query, matches: Matches, limit: int,
     links: dict[int, list[int]] = {}
     for place, other in view.links(best[:LINKERS], LINKS):
         links.setdefault(other, []).append(place)
-    rows |= view.rows([place for place in dict.fromkeys([*chosen, *links]) if place not in rows])
+    rows |= view.rows([place for place in dict.fromkeys([*best, *chosen, *links]) if place not in rows])
     passages = list({place >> PASSAGE_BITS for place in rows})
     lengths = db.execute(
         "SELECT passage, length FROM json_each(?) CROSS JOIN passages ON passage = value", (json.dumps(passages),)
@@ -66,7 +67,7 @@ def gather(db: Database, view: View, query: Query, matches: Matches, limit: int,
     unchecked = masks.keys() - rows.keys()
     for hidden in unchecked.difference(view.visible(unchecked)):
         del masks[hidden]
-    return Pool(pointed, rows, masks, links, dict(lengths))
+    return Pool(pointed, not named, rows, masks, links, dict(lengths))
 
 
 def _visible(view: View, rowids: Sequence[int]) -> Iterator[int]:

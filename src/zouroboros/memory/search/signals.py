@@ -26,6 +26,8 @@ OTHER_ENTITY = 0.3
 """What an entity is worth that the query names after another."""
 REPEAT = 0.4
 """What a further fact on a topic is worth, beside a better one from the same passage."""
+SPREAD_OF_ANSWERS, LINKS_OF_TOPICS = 0.6, 0.25
+"""An answer is often beside the best match; and on a topic, a linked fact mostly repeats what is already found."""
 SHARP = 4
 """A power that leaves the best match its 1, and little to any but the very next."""
 COSINE_RANGE = 0.2
@@ -54,7 +56,9 @@ def measure(
         columns |= _of_an_answer(query, matches, pool, text_at)
         columns |= {"source": source, "phrase": _best_in_passage(pool, phrases)}
     else:
-        columns |= {"spread": _spread(text_at, source), "phrase": [phrases.get(p, 0.0) for p in pool.rows]}
+        columns["phrase"] = [phrases.get(place, 0.0) for place in pool.rows]
+    if pool.broad:
+        columns["spread"] = _spread(text_at, source, SPREAD_OF_ANSWERS if pool.pointed else 1.0)
     if query.period:
         columns["date"] = _date(query.period, matches, pool)
     if pool.links:
@@ -107,7 +111,7 @@ def _source(matches: Matches, pool: Pool, text_at: Mapping[int, float]) -> Colum
     return [max(scores[place >> PASSAGE_BITS] / top, own**SHARP) for place, own in text_at.items()]
 
 
-def _spread(text_at: Mapping[int, float], source: Column) -> Column:
+def _spread(text_at: Mapping[int, float], source: Column, scale: float) -> Column:
     """A passage's match goes to its best fact, and ever less to the next: no one discussion can fill the results."""
     ahead: dict[int, list[float]] = {}
     parts = {}
@@ -116,13 +120,13 @@ def _spread(text_at: Mapping[int, float], source: Column) -> Column:
         own = text_at[place]
         parts[place] = own and REPEAT ** len(better) * own / (better[0] if better else own)
         better.append(own)
-    return [match * parts[place] for place, match in zip(text_at, source, strict=True)]
+    return [scale * match * parts[place] for place, match in zip(text_at, source, strict=True)]
 
 
 def _graph(pool: Pool, text_at: Mapping[int, float]) -> Column:
     """How much better than a fact the best fact linked with it matches."""
     lent = {place: max(text_at[other] for other in others) for place, others in pool.links.items()}
-    part = 1.0 if pool.pointed else REPEAT  # of a topic, a linked fact mostly repeats what is already found
+    part = LINKS_OF_TOPICS if pool.broad else 1.0
     return [part * max(0.0, lent.get(place, 0.0) - own) for place, own in text_at.items()]
 
 
