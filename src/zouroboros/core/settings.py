@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from zouroboros.core import documents
 from zouroboros.core.errors import ZouroborosError, suggestion
+from zouroboros.core.executors import Dollars, Executor, parse_executors
 from zouroboros.core.weights import DEFAULT_WEIGHTS
 from zouroboros.core.workspace import lock
 
@@ -32,11 +33,22 @@ DEFAULTS: dict[str, Any] = {
     "governor": {"max_files": 3, "max_step": 0.10, "max_drop": 0.02, "approval_for": [], "approval_days": 7},
     "embeddings": {"model": "nomic-embed-text"},
     "executors": {},
+    "spending": {"daily_dollars": 5.0, "daily_calls": 200},
+    "routing": {
+        "weights": {
+            "capability": 0.25,
+            "health": 0.28,
+            "complexity_fit": 0.16,
+            "history": 0.15,
+            "procedures": 0.10,
+            "recent": 0.06,
+        }
+    },
     "notify": {"urls": []},
 }
 
 
-class Recall(Struct, frozen=True):
+class Weighted(Struct, frozen=True):
     weights: dict[str, Annotated[float, Meta(ge=1e-9, le=1e9)]]
 
 
@@ -57,18 +69,28 @@ class Embeddings(Struct, frozen=True):
     model: str | None
 
 
+class Spending(Struct, frozen=True):
+    """What paid executors may use in a day, all together."""
+
+    daily_dollars: Dollars
+    daily_calls: Annotated[int, Meta(ge=0)]
+
+
 class Notify(Struct, frozen=True):
     urls: list[str]
 
 
 class Settings(Struct, frozen=True):
-    recall: Recall
+    recall: Weighted
     metrics: dict[str, Thresholds]
     governor: Limits
     embeddings: Embeddings
-    executors: dict[str, dict[str, Any]]
+    executors: dict[str, Executor]
+    spending: Spending
+    routing: Weighted
     notify: Notify
     chosen_weights: dict[str, float]  # the part of `recall.weights` that the user set
+    chosen_routing_weights: dict[str, float]  # likewise, of `routing.weights`
 
 
 def load(path: Path) -> Settings:
@@ -133,17 +155,26 @@ def _parse(text: str, place: str) -> Settings:
         given = parse_yaml(text, place)
     chosen: dict[str, Any] = {}
     values = _merge(DEFAULTS, given, "", place, chosen)
-    weights = {key.rpartition(".")[2]: value for key, value in chosen.items() if key.startswith("recall.weights.")}
-    # msgspec does not say which key of a mapping was wrong, so these are checked one by one.
-    for name, weight in weights.items():
-        if isinstance(weight, bool) or not isinstance(weight, int | float) or not 1e-9 <= weight <= 1e9:
-            raise ZouroborosError(f"{place}: recall.weights.{name} is {weight!r}. Give a positive number, such as 0.5.")
+    values = values | {
+        "chosen_weights": _chosen_weights("recall", chosen, place),
+        "chosen_routing_weights": _chosen_weights("routing", chosen, place),
+        "executors": parse_executors(values["executors"], place),
+    }
     for name, usual in DEFAULTS["metrics"].items():
         levels = documents.convert(values["metrics"][name], Thresholds, f"{place}: metrics.{name}")
         if (levels.target - levels.critical) * (usual["target"] - usual["critical"]) <= 0:
             side = "above" if usual["target"] > usual["critical"] else "below"
             raise ZouroborosError(f"{place}: metrics.{name}.target must lie {side} its critical value. Change either.")
-    return documents.convert(values | {"chosen_weights": weights}, Settings, place)
+    return documents.convert(values, Settings, place)
+
+
+def _chosen_weights(section: str, chosen: dict[str, Any], place: str) -> dict[str, float]:
+    weights = {key: value for key, value in chosen.items() if key.startswith(f"{section}.weights.")}
+    # msgspec does not say which key of a mapping was wrong, so these are checked one by one.
+    for key, weight in weights.items():
+        if isinstance(weight, bool) or not isinstance(weight, int | float) or not 1e-9 <= weight <= 1e9:
+            raise ZouroborosError(f"{place}: {key} is {weight!r}. Give a positive number, such as 0.5.")
+    return {key.rpartition(".")[2]: weight for key, weight in weights.items()}
 
 
 def _merge(default: Any, given: Any, key: str, place: str, chosen: dict[str, Any]) -> Any:
