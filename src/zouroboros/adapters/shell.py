@@ -17,6 +17,7 @@ ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 _TOKEN = re.compile(
     r"""(?:[ \t\r]|\\\n)*+(?:
         (?P<word>[^\s'"`\\$<>|&;()\#]++(?![^\s|&;()]))
+      | '(?P<single>[^']*+)'(?![^\s|&;()]) | "(?P<double>[^"\\$`]*+)"(?![^\s|&;()])
       | (?P<comment>\#[^\n]*)
       | (?P<redirect>\d{0,3}(?:<<<|<<-?|>>|[<>]&|>\||<>|[<>](?!\())|&>>?)
       | (?P<operator>&&|\|\||\|&|[|&;\n()])
@@ -33,12 +34,22 @@ _NESTING = re.compile(r"""\\.|\$[({]|<<<|<<-?[ \t]*[\\'"]?([A-Za-z_][\w-]*)['"]?
 _CLOSERS = {"$(": ")", "<(": ")", ">(": ")", "(": ")", "${": "}", "`": "`", '"': '"'}
 _OPERATORS = {"|": "|", "|&": "|", "&&": "&&", "||": "||"}
 _KEYWORDS = frozenset({"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "{", "}", "!"})
+_ONLY_READS = re.compile(
+    r"""(?:(?:cat|nl|sed\ -n|rg|grep|ls|head|tail|wc|sort|git\ (?:diff|log|show|status))(?![^\ ])
+        (?:[^\n'"`\\$<>|&;()]++|'[^']*+'|"[^"`$]*+(?<!\\)"|2>&1|2>/dev/null)*+(?:(?:&&|\|\|?|;)\ *|\Z))++""",
+    re.VERBOSE,
+)
 _LONGEST_CACHED = 2_000
 
 
 def commands(line: str) -> list[Command]:
     """The simple commands of `line`, in order. Broken syntax gives the best reading there is, never an error."""
     return list(_cached(line) if len(line) <= _LONGEST_CACHED else _parse(line))
+
+
+def only_reads(line: str) -> bool:
+    """Whether a line plainly does nothing but read and search. Most do, and this is far cheaper than `commands`."""
+    return bool(_ONLY_READS.fullmatch(line))
 
 
 @lru_cache(maxsize=2_048)
@@ -162,6 +173,7 @@ CHECKERS = word_set("""
     jest vitest mocha ava cypress playwright tsc vue-tsc svelte-check eslint stylelint oxlint golangci-lint staticcheck
     gotestsum ginkgo rspec rubocop phpunit pest phpstan psalm ctest ninja xcodebuild swiftlint ktlint shellcheck bats
     hadolint yamllint markdownlint actionlint pre-commit""")
+_RUN_IN_CONTAINERS = (CHECKERS | TASK_RUNNERS | _TOOLCHAINS) - {"docker"}
 _FORMATTERS = word_set("ruff biome black isort prettier rustfmt cmake node")
 _CHECK_NAME = re.compile(
     r"(?:^|[-_:./])(?:tests?|specs?|e2e|unit|lint|build|compile|assemble|check|typecheck|types|tsc|mypy|vet|clippy"
@@ -223,6 +235,8 @@ def is_check(words: Sequence[str]) -> bool:
         elif verb == "ci" and name in ("npm", "bun"):
             return False
         return verb == "t" or verb in CHECKERS or bool(_CHECK_NAME.search(verb))
+    if name in ("docker", "podman", "docker-compose") and not {"run", "exec"}.isdisjoint(words[:6]):
+        return any(is_check(words[at:]) for at, word in enumerate(words[:20]) if word in _RUN_IN_CONTAINERS)
     if name in _TOOLCHAINS:
         return bool(_CHECK_NAME.match(verb))
     is_script = name.endswith((".sh", ".py")) or words[0].startswith(("./", "bin/", "script"))

@@ -6,7 +6,7 @@ starts at a word's edge or a fixed string and never backtracks far, so the time 
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 MASK = "[REDACTED]"
 
@@ -51,8 +51,8 @@ _SECRET_NAME = (
     r"(?:_base)?|(?-i:_KEY))"
 )
 _NAME_ENDS = (
-    "pass", "password", "passwd", "phrase", "pw", "pwd", "secret", "token", "credential", "credentials", "auth",
-    "key", "_base",
+    "pass", "password", "passwd", "passphrase", "pw", "pwd", "secret", "token", "credential", "credentials", "auth",
+    "key", "key_base",
 )  # fmt: skip
 _SPACE = r"[ \t]{0,40}+"
 
@@ -155,7 +155,7 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
         _literal,
     ),
     (
-        ("-token", "-secret", "-api"),
+        ("-token", "-secret", "-apikey", "-api-key"),
         rf"(?i)(?<![\w-])--[a-z-]{{0,24}}?(?:token|secret|api-?key) (?!-){_VALUE}",
         _random_looking,
     ),
@@ -171,18 +171,22 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
         _random_looking,
     ),
     (("password is",), r"(?i)\bpassword is:? (?P<secret>[a-z][\w-]{5,60}+)(?![(\[]|\.\w)", _names_no_state),
-    (("</",), rf"(?i)<\w{{0,30}}?{_SECRET_NAME}>(?P<secret>[^<\s]{{4,500}}+)</", _literal),
+    (
+        tuple(f"{end}>" for end in _NAME_ENDS),
+        rf"(?i)<\w{{0,30}}?{_SECRET_NAME}>(?P<secret>[^<\s]{{4,500}}+)</",
+        _literal,
+    ),
     (("密码", "密钥", "パスワード"), r"(?:密码|密钥|パスワード)[是为は:： ]{1,3}(?P<secret>[!-~]{6,}+)", _literal),
     (("curl ",), r"(?<= )(?:-u|--user) ?[\"']?[\w.@-]{0,100}+:(?P<secret>[^\s\"']{4,}+)", _literal),
     (("mysql", "mariadb"), rf"\b(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p{_VALUE}", _literal),
     (("sshpass", " login "), rf"\b(?:sshpass|(?:docker|podman|az) login)[^\n|;&]{{0,200}}? -p {_VALUE}", _literal),
+    (("redis-cli",), rf"\bredis-cli[^\n|;&]{{0,200}}? -a {_VALUE}", _literal),
 )
-_ROOTS = (
-    "pass", "pw", "secret", "token", "credential", "auth", "key", "://", "bearer ", "cookie:", "curl ", "sql",
-    "mariadb", " login ", "hooks.", "/webhooks", "sig=", "ture=",
-)  # fmt: skip
-"""ASCII text that has none of these meets no rule."""
-_MOST_PASSES = 8
+_STEMS = ("pass", "pw", "secret", "token", "credential", "auth", "key", "hooks")
+_CLUES = {clue: next((stem for stem in _STEMS if stem in clue), clue) for clues, _, _ in _RULES for clue in clues}
+_CLUES_BY_STEM = {stem: [clue for clue in _CLUES if _CLUES[clue] == stem] for stem in _CLUES.values()}
+"""Most clues share a stem, and are sought only in text that has it."""
+_MOST_PASSES, _LONGEST_CACHED, _LONGEST_CONTEXT = 8, 1_000, 600
 _SIGNS = bytes.maketrans(b":", b"=")
 _LONG_RUN = b"a" * 16
 _KEY_LETTERS = bytes(ord("a") if chr(byte).isalnum() or chr(byte) in "_-" else ord(" ") for byte in range(256))
@@ -205,11 +209,13 @@ def _masked(text: str, pattern: str, is_secret: Callable[[re.Match[str]], bool])
 
 def redact(text: str) -> str:
     """`text` with each secret replaced by `MASK`. Redacting it again changes nothing."""
-    for _ in range(_MOST_PASSES):  # masking one secret can lay bare the name of the next
-        before, text = text, _one_pass(text)
-        if text == before:
-            break
-    return text
+    return _cached(text) if len(text) <= _LONGEST_CACHED else _redacted(text)
+
+
+def redacted_start(text: str, length: int) -> str:
+    """`redact(text)[:length]`, without reading far beyond that if the start is clean."""
+    end = text.find(" ", length + _LONGEST_CONTEXT)
+    return (text if end > 0 and redact(text[:end]) == text[:end] else redact(text))[:length]
 
 
 def spans_lines(text: str) -> bool:
@@ -217,15 +223,28 @@ def spans_lines(text: str) -> bool:
     return "PRIVATE KEY" in text
 
 
+def _redacted(text: str) -> str:
+    for _ in range(_MOST_PASSES):  # masking one secret can lay bare the name of the next
+        before, text = text, _one_pass(text)
+        if text == before:
+            break
+    return text
+
+
+_cached = lru_cache(maxsize=4_096)(_redacted)  # names, paths and commands recur, and pass more than one gate
+
+
 def _one_pass(text: str) -> str:
     if _LONG_RUN in text.encode("ascii", "replace").translate(_KEY_LETTERS):
-        for clue in filter(text.__contains__, _KEY_SHAPES):
+        long_words = " ".join([word for word in text.split() if len(word) >= len(_LONG_RUN)])
+        for clue in filter(long_words.__contains__, _KEY_SHAPES):
             text = _compiled(_EDGE + _KEY_SHAPES[clue]).sub(MASK, text)
     lower = text.lower()
-    if not text.isascii() or any(map(lower.__contains__, _ROOTS)):
+    if stems := [stem for stem in _CLUES_BY_STEM if stem in lower]:
         # A second copy in which every way to write an assignment is `name=`.
         lower += lower.encode(errors="replace").replace("：".encode(), b"=").translate(_SIGNS, b" \t\\\"']*").decode()
-        for clues, pattern, is_secret in _RULES:
-            if any(map(lower.__contains__, clues)):
-                text = _masked(text, pattern, is_secret)
+        if found := {clue for stem in stems for clue in _CLUES_BY_STEM[stem] if clue in lower}:
+            for clues, pattern, is_secret in _RULES:
+                if not found.isdisjoint(clues):
+                    text = _masked(text, pattern, is_secret)
     return text

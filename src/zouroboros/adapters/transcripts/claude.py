@@ -11,7 +11,7 @@ from msgspec import Raw, Struct
 from zouroboros.adapters.transcripts.conversation import Conversation
 from zouroboros.adapters.transcripts.outcomes import Result
 from zouroboros.adapters.transcripts.tools import label
-from zouroboros.adapters.transcripts.typed import between, typed
+from zouroboros.adapters.transcripts.typed import between, typed, without_recall
 from zouroboros.adapters.transcripts.values import NotObject, Scalar, mapping, string, text_of
 
 RECORD_TYPES = frozenset({
@@ -27,6 +27,7 @@ _BUILT_IN = re.compile(
     r"|theme|todos|upgrade|usage|vim"
 )
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (\d{1,9})\b\n?")
+_COUNTER = re.compile(r"[a-z]{0,4}[-_]?\d{0,6}")
 _PLAN = re.compile(r"Implement the following plan:?[\s#]*(.*)")
 _FEEDBACK = re.compile(r"(?:the user said|reason for the rejection):\s*(.+?)(?:\n\nNote: |\Z)", re.DOTALL)
 
@@ -128,8 +129,10 @@ class Claude:
         self._locate(record)
         if not isinstance(body, Body):
             return
-        # A record that is copied into a resumed session keeps its uuid and its time.
-        id = f"{record.uuid or (talk.place.session, talk.place.thread, number)} {record.timestamp}"
+        # A record that is copied into a resumed session keeps its uuid and its time. A counter is no uuid.
+        uuid = string(record.uuid)
+        scope = f"{talk.place.session} {talk.place.thread} " if _COUNTER.fullmatch(uuid) else ""
+        id = f"{scope}{uuid or number} {record.timestamp}"
         texts = []
         for n, block in enumerate(body.content if isinstance(body.content, list) else [body.content]):
             if not isinstance(block, Block):
@@ -153,7 +156,7 @@ class Claude:
                 talk.end_turn()
 
     def _prompt(self, id: str, texts: list[str]) -> None:
-        whole = "\n".join(texts).lstrip()
+        whole = without_recall("\n".join(texts)).lstrip()
         if whole.startswith("[Request interrupted by user"):
             self.talk.interrupt()
         elif whole.startswith("<task-notification>"):

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from zlib import crc32
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from zouroboros.adapters.transcripts import tools
 from zouroboros.adapters.transcripts.codex_output import exited, read_output
@@ -16,8 +16,7 @@ from zouroboros.adapters.transcripts.conversation import MOST_OPEN_CALLS, Conver
 from zouroboros.adapters.transcripts.outcomes import Result
 from zouroboros.adapters.transcripts.typed import between, typed
 from zouroboros.adapters.transcripts.values import embedded, integer, mapping, string, text_of
-from zouroboros.core.digest import digest
-from zouroboros.core.redact import redact
+from zouroboros.core.redact import redacted_start
 
 CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 ITEMS = ("message", "reasoning", *CALLS, *(f"{call}_output" for call in CALLS))
@@ -25,7 +24,6 @@ LAYERS = ("session_meta", "turn_context", "response_item", "event_msg")
 HELD_LENGTH = 20_000
 
 _UNIQUE_ID = re.compile(r"[\w-]{20,}")
-_UNUSED = re.compile(rb'\{"type":"(?:reasoning|agent_reasoning|token_count)"')  # the commonest, not worth building
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
 _OLD_CWD = re.compile(r"^Current working directory: (.+)", re.MULTILINE)
 _REPORTS = {
@@ -40,7 +38,7 @@ class Record(Struct, gc=False):
     type: Any = None
     timestamp: Any = None
     ordinal: Any = None
-    payload: Raw = Raw(b"null")
+    payload: Any = None
 
 
 class CodexState(Struct, tag="codex"):
@@ -73,8 +71,8 @@ class Codex:
         layer, ordinal = record.type, integer(record.ordinal)
         if ordinal is not None and ordinal < self.state.first_ordinal:
             return
-        if layer in LAYERS and not _UNUSED.match(record.payload):
-            fields = mapping(msgspec.json.decode(record.payload))
+        if layer in LAYERS:
+            fields = mapping(record.payload)
         elif layer in ITEMS or (layer is None and not self.state.has_header):
             fields = msgspec.json.decode(line)
         else:
@@ -121,15 +119,15 @@ class Codex:
             self._report(_REPORTS[kind], event)
 
     def _item(self, item: Fields, is_bare: bool) -> None:
-        kind, key = item.get("type"), tools.label(string(item.get("call_id")))
+        kind = item.get("type")
         if kind == "message" and item.get("role") == "assistant":
             self._reply(text_of(item.get("content")), item)
         elif kind == "message" and item.get("role") == "user":
             self._user_item(text_of(item.get("content")), is_bare)
         elif kind in CALLS:
-            self._call(key or "?", item)
+            self._call(_key(item), item)
         elif kind in ITEMS and kind.endswith("_output"):
-            self._output(key or "?", item.get("output"))
+            self._output(_key(item), item.get("output"))
 
     def _user_item(self, text: str, is_bare: bool) -> None:
         if text.startswith("<environment_context>") and not self.talk.place.cwd:
@@ -140,7 +138,7 @@ class Codex:
         elif is_bare:
             self._prompt(typed(text))
         elif not self.state.has_prompt_events and (text := typed(text)):
-            self.state.held = redact(text)[:HELD_LENGTH]
+            self.state.held = redacted_start(text, HELD_LENGTH)
 
     def _prompt(self, text: str) -> None:
         if text:
@@ -150,7 +148,7 @@ class Codex:
     def _reply(self, text: str, fields: Fields) -> None:
         if text and fields.get("phase") != "commentary":
             self._prompt(self.state.held)
-            if (mark := digest(text.strip())) != self.state.last_reply:
+            if (mark := str(crc32(text.strip().encode()))) != self.state.last_reply:
                 self.state.last_reply = mark
                 self.talk.reply((self.talk.place.session, self.talk.turn, mark), text)
 
@@ -210,7 +208,12 @@ class Codex:
         if state.unreported.pop(key, None) is None:
             self._start(key, tool, input, string(event.get("cwd")))
             state.scripts.clear()
-        self.talk.finish(key, _reported_result(event))
+        result = _reported_result(event)
+        self.talk.finish(key, result, final=bool(result.text))  # the output may yet come as an item
+
+
+def _key(item: Fields) -> str:
+    return tools.label(string(item.get("call_id"))) or "?"
 
 
 def _mark(tool: str, input: Fields) -> str:

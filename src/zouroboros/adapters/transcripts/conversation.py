@@ -12,9 +12,11 @@ from msgspec import Struct
 from zouroboros.adapters.transcripts import outcomes, subjects, tools
 from zouroboros.adapters.transcripts.harvest import Harvest, Message, Speaker, Step, Subject, Turn
 from zouroboros.adapters.transcripts.outcomes import Result
+from zouroboros.adapters.transcripts.typed import without_recall
 from zouroboros.core.clock import parse_time
 from zouroboros.core.errors import ZouroborosError
-from zouroboros.core.redact import redact
+from zouroboros.core.redact import redacted_start
+from zouroboros.core.work import INTERNAL_MARK
 
 MOST_OPEN_CALLS, MOST_REPLIES, REQUEST_LENGTH = 200, 8, 200
 TICK = 0.001
@@ -63,11 +65,13 @@ class Conversation:
         place = self.place
         if place.thread:
             return
+        if not self.turn and text.startswith(INTERNAL_MARK):
+            self.harvest.internal.append(place.session)
         self.end_turn()
         turn = Turn(_row_id("turn", id), place.session, self.turn + 1, place.at, skill and tools.label(skill))
         place.turns[place.session] = turn
         self.harvest.turns.setdefault(turn.id, turn)
-        self.harvest.requests[turn.id] = " ".join(redact(request or text)[:REQUEST_LENGTH].split())
+        self.harvest.requests[turn.id] = " ".join(redacted_start(request or text, REQUEST_LENGTH).split())
         self._say(turn.id, "user", text)
 
     def remark(self, text: str) -> None:
@@ -79,7 +83,7 @@ class Conversation:
         """The agent's words, which count as its conclusion until more work follows."""
         if not self.place.thread:
             self.place.replies.append(_row_id("reply", id))
-            self._say(self.place.replies[-1], "agent", text)
+            self._say(self.place.replies[-1], "agent", without_recall(text))
             del self.place.replies[:-MOST_REPLIES]
 
     def use_skill(self, name: str) -> None:
@@ -97,7 +101,7 @@ class Conversation:
             self.place.open = {key: step for key, step in self.place.open.items() if step.outcome == "unknown"}
 
     def title(self, text: str) -> None:
-        session, text = self.place.session, redact(text)[: subjects.SUBJECT_LENGTH]
+        session, text = self.place.session, redacted_start(text, subjects.SUBJECT_LENGTH)
         if self.turn and not self.place.thread:
             self.harvest.sessions.setdefault(session, self.place.cwd)
             self.harvest.subjects.append(
@@ -134,16 +138,16 @@ class Conversation:
             del place.open[next(iter(place.open))]
 
     def finish(self, key: str, result: Result, final: bool = True) -> None:
-        """A call's result. After one that is not final, a later report can still show that the call went wrong."""
+        """A call's result. After one that is not final, a later report can still show that, or why, it failed."""
         step = self.place.open.pop(key, None) if final else self.place.open.get(key)
-        if step is None or step.outcome in ("failure", "declined"):
+        if step is None or step.outcome == "declined" or (step.outcome == "failure" and step.output):
             return
-        outcome = outcomes.judge(step.kind, step.target, result)
+        outcome = step.outcome if step.outcome == "failure" else outcomes.judge(step.kind, step.target, result)
         if outcome == "unknown":
             return
         step.outcome = outcome
         if outcome == "failure":
-            step.output = outcomes.reason(result.text)
+            step.output = outcomes.reason(without_recall(result.text))
         if step.subject:
             self._publish(step, result.text)
         self.harvest.calls[step.id] = step

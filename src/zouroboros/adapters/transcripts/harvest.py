@@ -1,5 +1,6 @@
 """What readers have found since it was last stored. Ids are the same on every read."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct
@@ -64,10 +65,18 @@ class Harvest(Struct):
     messages: dict[str, Message] = {}
     asides: list[str] = []  # messages that turned out not to end their turn
     subjects: list[Subject] = []
+    internal: list[str] = []  # sessions that are our own calls of a model
     broken: list[str] = []  # an id for each line that is no JSON object
 
     def __len__(self) -> int:
         return len(self.calls) + 4 * len(self.messages) + len(self.turns) + len(self.broken)
+
+    def drop(self, sessions: Collection[str]) -> None:
+        self.sessions = {id: folder for id, folder in self.sessions.items() if id not in sessions}
+        self.calls = {id: call for id, call in self.calls.items() if call.session not in sessions}
+        self.turns = {id: turn for id, turn in self.turns.items() if turn.session not in sessions}
+        self.messages = {id: message for id, message in self.messages.items() if message.session not in sessions}
+        self.subjects = [subject for subject in self.subjects if subject.session not in sessions]
 
     def clear(self) -> None:
         for name in self.__struct_fields__:

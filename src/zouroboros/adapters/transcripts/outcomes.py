@@ -4,8 +4,9 @@ import re
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from zouroboros.adapters.shell import Command, commands, is_check, program, unwrapped
-from zouroboros.core.redact import redact, spans_lines
+from zouroboros.adapters.shell import Command, commands, is_check, only_reads, program, unwrapped
+from zouroboros.adapters.transcripts.verdicts import FAILED, may_report_failure, reports_failure
+from zouroboros.core.redact import redact, redacted_start, spans_lines
 from zouroboros.core.work import CallKind, CallOutcome
 
 OUTPUT_LENGTH, LINE_LENGTH = 2_000, 400
@@ -30,24 +31,6 @@ _DECLINED = re.compile(
     re.VERBOSE,
 )
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|</?tool_use_error>|\r(?=\n)")
-_FAILED = re.compile(
-    r"""^[ \t]{0,16}(?:\[[\w:.-]+\]\ )?(?:
-        ---\ FAIL | FAIL(?:ED|URES?)?\b | not\ ok\b | panic:\ | ERROR\ (?:task\ failed|collecting)
-      | [=\ ]*+(?:(?:Tests?|Test\ (?:Suites|Files)):?\ +)?(?:\d+\ \w+,\ ){0,5}[1-9]\d*\ (?:failed|failing|errors?\b)
-      | \d+\ (?:examples|tests|runs),[^\n]{0,40}\ [1-9]\d*\ failures? | [#ℹ]\ fail\ [1-9] | test\ result:\ FAILED
-      | g?make(?:\[\d+\])?:\ \*\*\* | npm\ (?:ERR!|error) | ELIFECYCLE | (?:\[\w+\]\ )?BUILD\ FAIL
-      | error\[E\d+\] | error:\ (?:could\ not\ compile|test\ failed|[Rr]ecipe) | [1-9]\d*\ issues: | Failed!
-      | Found\ [1-9]\d*\ errors? | ✖\ \d+\ problems?\ \([1-9]
-      | \S{1,300}+(?:(?<=:)\ (?:fatal\ )?error|\ -\ error\ TS|\ FAILED\b)
-    ) | ^[\w./-]{1,300}\.go:\d+:\d+:\ """,
-    re.VERBOSE | re.MULTILINE,
-)
-# A passing test may print these too, so they count only when no report of a pass follows.
-_TROUBLE = re.compile(
-    r"^(?:Traceback \(most|(?:error|ERROR|fatal):|\w+ ERROR |\w*Error:|\S+: No module named)", re.MULTILINE
-)
-_PASSED = re.compile(r"^(?:ok|OK|PASS)\b|\b\d+ pass(?:ed|ing)\b|test result: ok", re.MULTILINE)
-_SIGNS = ("fail", "error", "panic:", "not ok", "***", "err!", "issues:", ".go:", "traceback", "fatal", "no module")
 _COMPLAINTS = (
     "error", "fail", "fatal", "panic", "exception", "not found", "no such", "cannot", "can't", "could not", "unknown",
     "unrecognized", "invalid", "denied", "undefined", "missing", "not set", "did you mean", "usage:",
@@ -86,12 +69,12 @@ def reason(text: str) -> str:
     if len(text) <= OUTPUT_LENGTH:
         return redact(text)[:OUTPUT_LENGTH]
     lines = [
-        line if len(line) <= LINE_LENGTH else redact(line)[:LINE_LENGTH]
+        line if len(line) <= LINE_LENGTH else redacted_start(line, LINE_LENGTH)
         for line in (redact(text) if spans_lines(text) else text).split("\n")
         if (bare := line.lstrip()) and not bare.startswith(_NOISE) and " PASSED" not in bare
     ]
     complaints = _complaints("\n".join(lines))
-    verdicts = [n for n in complaints if _FAILED.match(lines[n])]
+    verdicts = [n for n in complaints if FAILED.match(f"\n{lines[n]}")]
     last = len(lines) - 1
     wanted = (
         *complaints[:2], *verdicts[:4], *complaints[-2:], 0, last, *(n + 1 for n in verdicts[:4]), *complaints,
@@ -123,14 +106,9 @@ def _shows_failure(line: str, text: str) -> bool:
         missing = re.match(r"\S+ (?:line \d+: )?(?:command not found: (\S+)|(\S+): command not found)", text)
         if missing and any(command.words[:1] == (missing[1] or missing[2],) for command in commands(line)):
             return True
-    if len(text) < OUTPUT_LENGTH and not any(map(text.lower().__contains__, _SIGNS)):  # cheaper than parsing the line
+    if only_reads(line) or (len(text) < OUTPUT_LENGTH and not may_report_failure(text)):  # cheaper than parsing
         return False
-    return any(is_check(command.words) for command in commands(line)) and _check_failed(plain(text))
-
-
-def _check_failed(text: str) -> bool:
-    trouble = max((match.end() for match in _TROUBLE.finditer(text)), default=0)
-    return bool(_FAILED.search(text) or (trouble and not _PASSED.search(text, trouble)))
+    return any(is_check(command.words) for command in commands(line)) and reports_failure(plain(text))
 
 
 def _answered_no(parts: list[Command], text: str) -> bool:
@@ -142,4 +120,4 @@ def _answered_no(parts: list[Command], text: str) -> bool:
     asks = bool(_ANSWERS_NO.match(" ".join((name, *words[1:]))))
     if not asks or len(parts) == 1:
         return asks and not text.startswith((f"{name}: ", "(eval)", "zsh:", "bash:"))
-    return not any(map(text.lower().__contains__, _COMPLAINTS)) and not _FAILED.search(text)
+    return not any(map(text.lower().__contains__, _COMPLAINTS)) and not FAILED.search(f"\n{text}")

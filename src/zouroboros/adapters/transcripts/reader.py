@@ -14,7 +14,7 @@ from zouroboros.adapters.transcripts import claude, codex
 from zouroboros.adapters.transcripts.conversation import Conversation, Place
 from zouroboros.adapters.transcripts.harvest import Harvest
 from zouroboros.adapters.transcripts.tools import label
-from zouroboros.adapters.transcripts.values import UNREADABLE, string
+from zouroboros.adapters.transcripts.values import UNREADABLE, mended, string
 from zouroboros.core.clock import parse_time
 from zouroboros.core.digest import digest
 from zouroboros.core.errors import ZouroborosError
@@ -86,8 +86,7 @@ class Reader:
                 line = line.removeprefix(BOM_UTF8)
             if not line.isspace():
                 try:
-                    if reader := self._format or self._recognise(line):
-                        reader.read(line, state.lines)
+                    self._take(line)
                 except UNREADABLE:
                     if not is_whole:  # the host is still writing it
                         return
@@ -97,6 +96,15 @@ class Reader:
             if self.offset > pause or not state.lines % PAUSE_LINES:
                 pause = self.offset + PAUSE_BYTES
                 yield
+
+    def _take(self, line: bytes, may_mend: bool = True) -> None:
+        try:
+            if reader := self._format or self._recognise(line):
+                reader.read(line, self._state.lines)
+        except msgspec.DecodeError:
+            if not may_mend:
+                raise
+            self._take(mended(line), may_mend=False)
 
     def _recognise(self, line: bytes) -> claude.Claude | codex.Codex | None:
         record = msgspec.json.decode(line, type=dict)

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from zouroboros.core.redact import MASK, is_secret_name, redact
+from zouroboros.core.redact import MASK, is_secret_name, redacted_start
 from zouroboros.core.work import CallKind
 
 TARGET_LENGTH, VALUE_LENGTH, NAME_LENGTH, MOST_ARGUMENTS = 4_000, 200, 1_000, 40
@@ -33,6 +33,7 @@ _TARGETS: dict[CallKind, tuple[str, ...]] = {
     "agent": ("subagent_type", "agent_type"),
     "other": ("url", "filePath", *_PATHS),
 }
+_CALL_ID = re.compile(r"(?:toolu|call)_[A-Za-z0-9]+")  # one for each call, and never a secret
 _HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*\\?['"]?([A-Za-z_][\w-]*+)['"]?[^\n]*+\n?""")
 _WRAPPER = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|k)?sh|pwsh|powershell)(?:\.exe)?")
 
@@ -58,7 +59,7 @@ def stored_target(kind: CallKind, target: str) -> str:
         target = target.lstrip("/").partition(" ")[0]
     elif kind == "shell" and "<<" in target:
         target = _without_heredocs(target)
-    return label(target) if len(target) <= NAME_LENGTH else redact(target)[:TARGET_LENGTH]
+    return redacted_start(target, TARGET_LENGTH)
 
 
 def stored_arguments(input: Mapping[str, Any], but: str) -> str:
@@ -77,11 +78,8 @@ def stored_arguments(input: Mapping[str, Any], but: str) -> str:
 
 
 def label(text: str) -> str:
-    """A name, id or path, fit to be stored. These recur all through a transcript, so they are redacted once."""
-    return _redacted(text) if len(text) <= NAME_LENGTH else redact(text)[:NAME_LENGTH]
-
-
-_redacted = lru_cache(maxsize=4_096)(redact)
+    """A name, id or path, fit to be stored."""
+    return text if len(text) <= NAME_LENGTH and _CALL_ID.fullmatch(text) else redacted_start(text, NAME_LENGTH)
 
 
 @lru_cache(maxsize=512)

@@ -1,13 +1,15 @@
 """Takes what it can from JSON values whose type nothing guarantees."""
 
+import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 Scalar = str | int | float | bool | None
 NotObject = Scalar | list[Any]
-UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)
 
 
 def string(value: object) -> str:
@@ -32,7 +34,16 @@ def text_of(content: object) -> str:
 
 def embedded(value: object) -> Mapping[str, Any]:
     """An object, or one written as a JSON string."""
-    try:
-        return mapping(msgspec.json.decode(value) if isinstance(value, str) and value[:1] == "{" else value)
-    except UNREADABLE:
-        return {}
+    if not isinstance(value, str) or value[:1] != "{":
+        return mapping(value)
+    with suppress(*UNREADABLE):
+        return mapping(msgspec.json.decode(value))
+    with suppress(*UNREADABLE):
+        return mapping(msgspec.json.decode(mended(value)))
+    return {}
+
+
+def mended(document: str | bytes) -> bytes:
+    """Strict JSON for what lenient writers emit: NaN, or the half of a surrogate pair that cutting an emoji leaves."""
+    value = json.loads(document, parse_constant=lambda _: None)
+    return json.dumps(value, ensure_ascii=False).encode(errors="replace")

@@ -33,6 +33,7 @@ class Batch:
 
     def store(self) -> None:
         db, harvest = self.db, self.harvest
+        self._drop_internal()
         said = [(m, text) for m in harvest.messages.values() for text in prose.facts_in(m.text, m.speaker)]
         projects = {session: self._project_of(folder) for session, folder in harvest.sessions.items()}
         with transaction(db):
@@ -46,6 +47,16 @@ class Batch:
             bookmarks.save(db, self.bookmarks.values())
         harvest.clear()
         self.bookmarks.clear()
+
+    def _drop_internal(self) -> None:
+        """Our own model calls are set aside for good, as their later lines and their subagents bear no mark."""
+        db, harvest = self.db, self.harvest
+        with transaction(db):
+            db.executemany("INSERT OR IGNORE INTO asides VALUES ('session ' || ?)", zip(harvest.internal))
+            db.executemany("DELETE FROM sessions WHERE id = ?", zip(harvest.internal))
+        is_internal = "SELECT 1 FROM asides WHERE message = 'session ' || ?"
+        if internal := {id for id in harvest.sessions if db.execute(is_internal, (id,)).fetchone()}:
+            harvest.drop(internal)
 
     def _sessions(self, projects: Projects) -> Projects:
         """A session keeps the first project that it was seen in."""
@@ -67,7 +78,8 @@ class Batch:
         self.db.executemany(
             "INSERT INTO tool_calls VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?,?,?)"
             " ON CONFLICT (id) DO UPDATE SET outcome = excluded.outcome, output = excluded.output"
-            " WHERE outcome IN ('unknown', 'success') AND excluded.outcome NOT IN ('unknown', outcome)",
+            " WHERE outcome IN ('unknown', 'success') AND excluded.outcome NOT IN ('unknown', outcome)"
+            " OR (outcome = excluded.outcome AND output = '' AND excluded.output != '')",
             (
                 (c.id, c.session, c.thread, c.turn, c.at, c.cwd and projects.get(c.session), c.cwd, c.kind, c.tool,
                  c.target, c.arguments, c.outcome, c.output)

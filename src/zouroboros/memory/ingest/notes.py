@@ -7,6 +7,7 @@ from pathlib import Path
 
 from zouroboros.adapters.git import repository_of
 from zouroboros.adapters.transcripts.notes import front_matter, passages
+from zouroboros.adapters.transcripts.typed import without_recall
 from zouroboros.core.clock import parse_time
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.redact import redact
@@ -44,7 +45,7 @@ def take_in(db: Database, path: Path, now: bookmarks.Bookmark, report: Report) -
 
 
 def _facts(path: Path, at: float) -> list[Fact]:
-    fields, body = front_matter(redact(path.read_text(encoding="utf-8-sig")))
+    fields, body = front_matter(redact(without_recall(path.read_text(encoding="utf-8-sig"))))
     with suppress(ZouroborosError):
         at = parse_time(fields.get("date") or fields.get("created") or "")
     project, source = repository_of(path.parent), redact(os.fsencode(path).decode(errors="replace"))

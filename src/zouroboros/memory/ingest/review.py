@@ -3,6 +3,7 @@
 A session stays due until all of that is stored, so the next run makes up for one that was killed.
 """
 
+import json
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,8 @@ from zouroboros.memory.ingest.turns import Work, skill_launches, verdict
 from zouroboros.memory.tracker import Execution
 
 SESSIONS_AT_ONCE, CASES_AT_ONCE = 50, 200
+MENDED = {"resolved_by": "calls"}
+"""The data of an episode that its own calls resolved. One that the person resolved stays so, whatever follows."""
 
 
 def review(db: Database, report: Report) -> None:
@@ -42,7 +45,7 @@ def review(db: Database, report: Report) -> None:
 def _judge(db: Database, session: str) -> tuple[list[Episode], dict[str, Execution | None]]:
     """The session's episodes whose outcome has changed, and its uses of skills: None where nothing can be judged."""
     turns = db.execute(
-        "SELECT id, number, turns.at, skill, interrupted, summary, outcome, project"
+        "SELECT id, number, turns.at, skill, interrupted, summary, outcome, data, project"
         " FROM turns LEFT JOIN episodes USING (id) WHERE turns.session = ? ORDER BY number",
         (session,),
     ).fetchall()
@@ -56,11 +59,13 @@ def _judge(db: Database, session: str) -> tuple[list[Episode], dict[str, Executi
         during = bisect_right(starts, call.at) if call.thread else 0
         work[turns[during - 1][1] if during else call.turn].append(call)
     restated, uses = [], dict(_uses(session, work.pop(0, []), False, []))
-    for id, number, at, skill, interrupted, summary, known, project in turns:
+    for id, number, at, skill, interrupted, summary, known, data, project in turns:
         calls = work[number]
         outcome = verdict(calls, interrupted).outcome
-        if known and outcome != known:
-            restated.append(Episode(id, "work", "turn", summary, outcome, at, session, project))
+        by_hand = known == "resolved" and json.loads(data) != MENDED
+        if known and outcome != known and not by_hand:
+            how = MENDED if outcome == "resolved" else {}
+            restated.append(Episode(id, "work", "turn", summary, outcome, at, session, project, how))
         uses.update(_uses(session, calls, interrupted, [(id, skill, at, 0, "")] if skill else []))
     return restated, uses
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from zouroboros.adapters.shell import commands, is_check
@@ -11,22 +12,27 @@ from zouroboros.memory.lessons import errors
 EXAMPLES = 3
 EXAMPLE_LENGTH = 160
 
-_CAUSES = (
-    ("A file was edited before it was read", errors.UNREAD),
-    ("A file changed between reading and editing it", errors.STALE),
-    ("The text to replace was missing, or not unique", errors.TEXT_MISMATCH),
-    ("A merge conflict", errors.CONFLICT),
-    ("A service refused the connection", errors.REFUSED),
-    ("A test failed", errors.RED_TEST),
-    ("The compiler or a linter rejected the code", errors.BAD_CODE),
-    ("A time-out, rate limit, lock or network fault", errors.OUTAGE),
-    ("A program is not installed", errors.MISSING_PROGRAM),
-    ("A command was given a flag that it does not accept", errors.BAD_FLAG),
-    ("A script, target or subcommand does not exist", errors.BAD_VERB),
-    ("A module or package is missing", re.compile(r"(?i)no module named|cannot find (?:module|package)")),
-    ("A file or folder does not exist", re.compile(r"(?i)no such file|ENOENT|(?:file|path|directory) (?:does )?not")),
-    ("Permission was denied", re.compile(r"(?i)permission denied|EACCES|not permitted|unauthori[sz]ed|forbidden")),
-    ("A tool was given invalid arguments", re.compile(r"(?i)validation ?error|invalid (?:argument|param)")),
+
+def _says(pattern: str) -> Callable[[str], object]:
+    return re.compile(pattern, re.IGNORECASE).search
+
+
+_CAUSES: tuple[tuple[str, Callable[[str], object]], ...] = (
+    ("A file was edited before it was read", errors.UNREAD.search),
+    ("A file changed between reading and editing it", errors.STALE.search),
+    ("The text to replace was missing, or not unique", errors.TEXT_MISMATCH.search),
+    ("A merge conflict", errors.CONFLICT.search),
+    ("A service refused the connection", errors.REFUSED.search),
+    ("A test failed", errors.is_red_test),
+    ("The compiler or a linter rejected the code", errors.BAD_CODE.search),
+    ("A time-out, rate limit, lock or network fault", errors.OUTAGE.search),
+    ("A program is not installed", errors.MISSING_PROGRAM.search),
+    ("A command was given a flag that it does not accept", errors.BAD_FLAG.search),
+    ("A script, target or subcommand does not exist", errors.BAD_VERB.search),
+    ("A module or package is missing", _says(r"no module named|cannot find (?:module|package)")),
+    ("A file or folder does not exist", _says(r"no such file|ENOENT|(?:file|path|directory) (?:does )?not")),
+    ("Permission was denied", _says(r"permission denied|EACCES|not permitted|unauthori[sz]ed|forbidden")),
+    ("A tool was given invalid arguments", _says(r"validation ?error|invalid (?:argument|param)")),
 )
 
 
@@ -67,8 +73,8 @@ def group_failures(db: Database, since: float, until: float) -> list[Cause]:
 
 def _cause(command: str, output: str) -> tuple[str, str]:
     """A label, and the line of the output that earns it."""
-    for label, pattern in _CAUSES:
-        if lines := errors.lines_with(pattern, output):
+    for label, shows_it in _CAUSES:
+        if lines := "\n".join(filter(shows_it, output.splitlines())):
             return label, errors.message(lines)
     line = errors.message(output)
     if errors.MISSING_VARIABLE.search(line) and errors.VARIABLE.search(line):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from zouroboros.adapters.transcripts.verdicts import RED_TEST
+
 QUOTE_LENGTH = 70
 
 
@@ -18,11 +20,14 @@ OUTAGE = _any(
     r"network (?:is unreachable|error)|socket hang up|service unavailable|bad gateway|overloaded",
     r"\.lock'?: file exists|is locked|\b(?:get|acquire|for) .{0,12}lock\b",
 )
+_OUTAGE_SIGNS = (
+    "limit", "too many", "429", "502", "503", "504", "timed", "timeout", "time-out", "temporar", "try again", "reset",
+    "eai_", "enotfound", "ebusy", "posix_", "resolve host", "network", "hang up", "unavailable", "gateway",
+    "overloaded", "lock",
+)  # fmt: skip
+"""Every phrase above holds one of these, which are far quicker to seek."""
 REFUSED = _any(r"connection refused|ECONNREFUSED|(?:could ?n[o']t|can ?not|can't|failed to|unable to) connect")
-RED_TEST = _any(
-    r"^\s*--- FAIL|\bassert(?: |ion)|\b[1-9]\d* (?:failed|failing|failures?)\b|^\s*expected:|^FAILED ",
-    r"^\s*FAIL\s(?!.*(?:setup|build) failed)|_test\.go:\d+: ",
-)
+_FAILED_ASSERTION = re.compile(r"\b[Aa]ssert(?: |ion)|\n\s*[Ee]xpected:|_test\.go:\d+: ")
 ASSERTION = _any(r"\bassert|\bexpected\b|\bwant\b")
 BAD_CODE = _any(
     r"^\S+\.\w+[:(]\d+[:,]\d+|^\S+\.\w+:\d+: (?:error|\d)|\berror(?: TS|\[E)\d+|SyntaxError|\b\d+ (?:issues|problems)",
@@ -76,17 +81,23 @@ _UNQUOTABLE = _any(
 
 def is_outage(output: str) -> bool:
     """Whether the fault is of a kind that passes by itself. A service that was never started is not."""
-    return bool(OUTAGE.search(output) and not REFUSED.search(output))
+    may_be = any(map(output.lower().__contains__, _OUTAGE_SIGNS))
+    return bool(may_be and OUTAGE.search(output) and not REFUSED.search(output))
 
 
 @lru_cache(maxsize=8)
 def is_ordinary(output: str) -> bool:
     """Whether this is a red test or a complaint about the code, which are part of the work."""
-    return bool(BAD_CODE.search(output) or RED_TEST.search(output))
+    return is_red_test(output) or bool(BAD_CODE.search(output))
 
 
+def is_red_test(output: str) -> bool:
+    return bool(RED_TEST.search(f"\n{output}") or _FAILED_ASSERTION.search(f"\n{output}"))
+
+
+@lru_cache(maxsize=16)  # asked again for each command of a line
 def lines_with(pattern: re.Pattern[str], output: str) -> str:
-    return "\n".join(line for line in output.splitlines() if pattern.search(line))
+    return "\n".join(filter(pattern.search, output.splitlines()))
 
 
 def names(text: str, word: str) -> bool:
@@ -100,6 +111,7 @@ def names(text: str, word: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=16)
 def message(output: str) -> str:
     """The line that best says what went wrong."""
     lines = [line.strip()[:300] for line in re.sub(r"</?tool_use_error>", "", output).splitlines()]

@@ -138,7 +138,7 @@ def _same_command(trail: Trail, failed: Step, fixed: Step, between: list[Step], 
         if not around and (_covers(fixed, failed) or failed.shape.purpose or failed.shape.program == "git"):
             around += preconditions.step_fixes(failed, fixed, between, edited)
     if _covers(fixed, failed) and not around:
-        around += (fix for fix in preconditions.folder_fix(trail, failed, fixed) if fix.sure or not edited)
+        around += (fix for fix in preconditions.folder_fix(trail, failed, fixed, between) if fix.sure or not edited)
     yield from around
     if not edited and not around:
         yield from variants.argument_fixes(failed, fixed)

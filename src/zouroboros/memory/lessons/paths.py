@@ -157,8 +157,8 @@ def _fixes(wrong: str, right: str, failure: Call, call: Call, discovered: bool) 
         beside and bool(suffix) == bool(new_suffix) and alike(stem, new_stem)
     ):
         yield exact
-    elif beside:
-        is_rival = any({basename(wrong), basename(right)} <= kin for kin in _RIVALS)
+    else:
+        is_rival = beside and any({basename(wrong), basename(right)} <= kin for kin in _RIVALS)
         is_special = _COMMON_NAME.match(new_stem) or (_TEST_MARK.search(new_stem) and "test" not in stem)
         if is_rival or (discovered and suffix and same_type and not is_special):
             yield exact._replace(right=f"use `{right}` instead", vague=1)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from zouroboros.memory.lessons import errors
 from zouroboros.memory.lessons.shapes import Words
 from zouroboros.memory.lessons.slips import Fix, Reach, code, printable, spelled
-from zouroboros.memory.lessons.trails import Step, Trail, steps_of
+from zouroboros.memory.lessons.trails import Step, Trail, resolve, steps_of
 from zouroboros.memory.lessons.variants import is_reckless, reach_of
 
 _PREPARES = ("build", "install", "migrate", "generate", "start")
@@ -17,8 +17,13 @@ _CHATTER = re.compile(r"DEBUG|VERBOSE|BACKTRACE|_LOG$|LOG_LEVEL|COLOR|SKIP|HUSKY
 MOST_STEPS = 3
 
 
-def folder_fix(trail: Trail, failed: Step, fixed: Step) -> Iterator[Fix]:
-    old, new = (trail.relative(step.folder, failed.call.project) for step in (failed, fixed))
+def folder_fix(trail: Trail, failed: Step, fixed: Step, between: Sequence[Step]) -> Iterator[Fix]:
+    there = fixed.folder
+    if there == failed.folder:  # not every host records where a `cd` by itself has left the shell
+        for step in between:
+            if step.words[0] == "cd" and len(step.words) == 2 and len(steps_of(step.call)) == 1:
+                there = resolve(there, step.words[1]) if step.folder == failed.folder else failed.folder
+    old, new = (trail.relative(folder, failed.call.project) for folder in (failed.folder, there))
     if old != new and printable([old, new]) and not new.startswith(("/", "~")):
         wrong, right = ("the project's root" if folder == "." else f"`{folder}/`" for folder in (old, new))
         marks = (failed.shape.head[0], f"in:{new}")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import comb
 from typing import NamedTuple
 
-from zouroboros.adapters.shell import TASK_RUNNERS, commands, is_check
+from zouroboros.adapters.shell import TASK_RUNNERS, commands, is_check, only_reads
 from zouroboros.core.clock import DAY
 from zouroboros.core.digest import digest
 from zouroboros.memory.database import Database
@@ -20,8 +20,6 @@ from zouroboros.memory.lessons.variants import is_reckless
 ROUTINE_SESSIONS = 2
 LONGEST = 5
 _PUBLISHING = ("git commit", "git push", "git tag", "gh pr create", "gh release create")
-
-
 _EVERYDAY = {"format", "lint", "types", "build", "test", *_PUBLISHING}
 
 
@@ -67,7 +65,7 @@ def _runs(trail: Trail) -> Iterator[list[Step]]:
         if run and (call.turn != run[-1].call.turn or run[-1].call.outcome == "failure" or call.kind == "edit"):
             yield run
             run = []
-        if call.kind == "shell" and call.outcome in ("success", "failure"):
+        if call.kind == "shell" and call.outcome in ("success", "failure") and not only_reads(call.target):
             steps = [step for step in steps_of(call) if _is_meaningful(step)]
             for step in steps:
                 run[-1:] = [step] if run and run[-1].shape.name == step.shape.name else [*run[-1:], step]

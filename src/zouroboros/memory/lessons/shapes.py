@@ -111,12 +111,20 @@ def _head_places(name: str, words: Words) -> list[int]:
             return places
         places, depth = [0, 1], int(words[1].endswith(("manage.py", "artisan")))
     while depth:
-        at = next_operand(words, places[-1] + 1) if name in _DEPTHS or name in TASK_RUNNERS else places[-1] + 1
+        skip = next_operand if name in _DEPTHS or name in TASK_RUNNERS else _after_settings
+        at = skip(words, places[-1] + 1)
         if at >= len(words) or not _VERB.fullmatch(words[at]):
             break
         places.append(at)
         depth = 0 if words[at] == "api" else depth - (words[at] not in _GROUPS)
     return places
+
+
+def _after_settings(words: Words, at: int) -> int:
+    """Where a subcommand may stand, past options that name a file, as in `alembic -c db/alembic.ini upgrade`."""
+    while at + 2 < len(words) and is_flag(words[at]) and re.search(r"[./]", words[at + 1]):
+        at += 2
+    return at
 
 
 def alike(one: str, other: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from zouroboros.adapters.git import WORKTREE_FOLDERS
-from zouroboros.adapters.shell import ASSIGNMENT, commands
+from zouroboros.adapters.shell import ASSIGNMENT, commands, only_reads
 from zouroboros.core.work import Call
 from zouroboros.memory.database import Database
 from zouroboros.memory.lessons.shapes import Shape, Words, shape_of
@@ -58,6 +58,8 @@ def edits(call: Call) -> bool:
     """Whether a call changed files by hand, which may be what mended a failure."""
     if call.kind != "shell":
         return call.kind in ("edit", "agent") and call.outcome != "failure"
+    if only_reads(call.target):
+        return False
     redirected = ">" in call.target and _WRITES_FILE.search(call.target)
     return bool(redirected) or any(shape_of(words).writes for words, _, _ in commands(call.target) if words)
 

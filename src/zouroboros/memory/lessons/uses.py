@@ -32,8 +32,9 @@ def confirmations(trail: Trail, forms: Sequence[Form]) -> Iterator[tuple[str, Ca
             continue
         clue, has, hour = re.split("[/:]", form.has[0])[-1], set(form.has), -1.0
         is_there = re.compile(re.escape(clue) + ("/" if form.has[0].startswith("under:") else r"/?(?![\w/])")).search
+        flags = [mark for mark in form.has if mark.startswith("-")]
         for call in [c for c in calls if (clue in c.target and is_there(c.target)) or clue == c.tool]:
-            if call.at < form.since or call.at // HOUR == hour:
+            if call.at < form.since or call.at // HOUR == hour or not all(flag in call.target for flag in flags):
                 continue
             if form.scope in (None, homes[call.project]) and any(
                 has <= found and found.isdisjoint(form.lacks) for found in marks(trail, call)
