@@ -55,6 +55,11 @@ def test_a_session_yields_facts_calls_an_episode_and_a_case(db, take, host):
         ("npx jest | tail", "Tests:       1 failed, 3 passed, 4 total", 0, "failure"),
         ("make; echo done", "make: *** [Makefile:2: all] Error 1\ndone", 0, "failure"),
         ("npx tsc | head", "src/a.ts(1,2): error TS2304: Cannot find name 'b'.", 0, "failure"),
+        ("ctest | tail", "50% tests passed, 1 tests failed out of 2", 0, "failure"),
+        ("swift test | tail", "Test Suite 'All tests' failed at noon", 0, "failure"),
+        ("docker compose run --rm app pytest | tail", "1 failed, 2 passed in 1s", 0, "failure"),
+        ("docker compose run --rm app cat log | tail", "1 failed, 2 passed in 1s", 0, "success"),
+        ("yarn tests 2>&1 | tail", 'error Command "tests" not found.', 0, "failure"),
         ("mypy . | tail", "Found 2 errors in 1 file", 0, "failure"),
         ("jq . a.json | head", "bash: jq: command not found", 0, "failure"),
         ("cargo test | tail", "test result: ok. 3 passed; 0 failed", 0, "success"),
@@ -239,3 +244,32 @@ def test_no_secret_reaches_the_database_file(db, take, workspace):
     assert b"deploy the shop with" in stored
     assert key[:9].lower().encode() not in stored
     assert password.lower().encode() not in stored
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_half_a_surrogate_pair_loses_nothing(db, tmp_path, host):
+    session = host("s1").prompt("Prices are in cents \ud83d").shell("make \ud83d", "no rule \ude00", code=2)
+    path = tmp_path / session.name
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in session.records))
+    report = ingest(db, [path])
+    assert (report.facts, report.failures, report.skipped_lines) == (1, 1, 0)
+    assert db.execute("SELECT target, output FROM tool_calls").fetchall() == [("make ?", "no rule ?")]
+
+
+def test_counters_for_uuids_do_not_make_two_sessions_one(take):
+    first, second = (Claude("s").prompt(f"Prices are in {unit}").shell("ls") for unit in ("cents", "euros"))
+    for id, session in (("s1", first), ("s2", second)):
+        session.name = f"{id}.jsonl"
+        for n, record in enumerate(session.records):
+            record |= {"sessionId": id, "uuid": f"u{n}"}
+    report = take(first, second)
+    assert (report.tool_calls, report.facts) == (2, 2)
+
+
+@pytest.mark.parametrize(("command", "code"), [("go test", 1), ("go test | tail", 0)])
+def test_an_event_without_output_is_completed_by_the_item(db, take, command, code):
+    session = Codex("s1").prompt("Run it").shell(command, "--- FAIL: TestTax", code, form="event")
+    del session.records[-2]["payload"]["aggregated_output"]
+    item = session.records.pop()
+    assert take(session).failures + take(session.raw(item)).failures == 1
+    assert db.execute("SELECT outcome, output FROM tool_calls").fetchall() == [("failure", "--- FAIL: TestTax")]

@@ -14,7 +14,7 @@ from histories import Claude, Codex
 from zouroboros.adapters.transcripts import reader
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.memory.database import connect
-from zouroboros.memory.ingest import Report, batch, ingest, usual_places
+from zouroboros.memory.ingest import Report, ingest, reading, run, usual_places
 
 HOSTS = [Claude, *(partial(Codex, shape=shape) for shape in ("legacy", "paginated", "bare"))]
 CONTENTS = (
@@ -64,7 +64,7 @@ def test_any_history_of_a_file_gives_the_memory_of_one_clean_read(db, tmp_path, 
     session = random_session(rng)
     clean, expected = clean_read(tmp_path, session.write(tmp_path / "clean"))
     monkeypatch.setattr(reader, "PAUSE_LINES", rng.randint(1, 30))
-    monkeypatch.setattr(batch, "MOST_ROWS", rng.randint(1, 30))
+    monkeypatch.setattr(reading, "MOST_ROWS", rng.randint(1, 30))
 
     whole = rng.choice([b"", BOM_UTF8]) + session.bytes().replace(b"\n", rng.choice([b"\n", b"\r\n"]))
     line_ends = [n for n, byte in enumerate(whole) if byte == ord("\n")]
@@ -103,9 +103,9 @@ KILLED_RUN = """
 import os, signal, sys
 from pathlib import Path
 from zouroboros.memory.database import connect
-from zouroboros.memory.ingest import batch, ingest
+from zouroboros.memory.ingest import ingest, reading
 
-batch.MOST_ROWS, commits = 1, []
+reading.MOST_ROWS, commits = 1, []
 def kill_at_commit(statement):
     if statement == "COMMIT":
         commits.append(statement)
@@ -170,3 +170,18 @@ def test_the_usual_places(home, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
     monkeypatch.setenv("CODEX_HOME", str(home / "work"))
     assert usual_places() == [home / "work/projects", home / "work/archived_sessions"]
+
+
+def test_a_second_process_reads_the_same(db, tmp_path, monkeypatch):
+    logs = tmp_path / "logs"
+    for seed in range(5):
+        random_session(random.Random(seed)).write(logs, f"{seed}.jsonl")
+    (logs / "other.jsonl").write_text('{"level": "info"}\n')
+    clean, expected = clean_read(tmp_path, logs)
+    monkeypatch.setattr(run, "WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(run, "has_spare_core", lambda: True)
+    told = []
+    assert ingest(db, [logs], lambda done, total: told.append(done / total)) == clean
+    assert contents(db) == expected
+    assert told == sorted(told)
+    assert told[-1] == 1

@@ -238,6 +238,26 @@ WRONG_FILE = [("read", "config.yml", ABSENT), ("read", "config.yaml")]
 WRONG_PYTHON = [("python #.py", "python: command not found"), "python3 #.py"]
 
 
+@pytest.mark.parametrize(
+    ("advice", "script"),
+    [
+        ("run it from `server/`", [("mix test", "Could not find a Mix.Project"), "cd server", "mix test"]),
+        ("add `-c db/alembic.ini`",
+         [("alembic upgrade head", "No script_location key found"), "alembic -c db/alembic.ini upgrade head"]),
+        ("use `conf/app.toml` instead",
+         [("read", "settings.toml", ABSENT), "find . -name '*.toml'", ("read", "conf/app.toml")]),
+    ],
+)  # fmt: skip
+def test_a_fix_that_looks_little_like_the_mistake(taught, advice, script):
+    assert [lesson.text.rpartition("; ")[2] for lesson in taught(play(script, 1), play(script, 2))] == [f"{advice}."]
+
+
+@pytest.mark.parametrize("report", ["Failed!  - Failed: 1", "not ok 1 tax", "3 examples, 1 failure", "# fail 1"])
+def test_a_red_test_in_any_words_is_not_mended_by_running_other_tests(taught, report):
+    script = [("make test ONLY=tax", f"{report} in ONLY"), "make test ONLY=cart"]
+    assert taught(play(script, 1), play(script, 2)) == []
+
+
 def test_one_session_is_not_enough(taught):
     assert taught(play(WRONG_FILE * 5, 1)) == []
 

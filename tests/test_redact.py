@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zouroboros.core.redact import MASK, is_secret_name, redact
+from zouroboros.core.redact import MASK, is_secret_name, redact, redacted_start
 
 RANDOM = "Zx9Qw7Er5Ty3Ui1Op0As2Df4Gh6Jk8LmN1b2V3c4"
 KEYS = [
@@ -14,6 +14,7 @@ KEYS = [
 ]
 SETTINGS = [
     "password={}",
+    "redis-cli -h cache -a {} ping",
     "DB_PASSWORD={} ./run",
     "export OPENAI_API_KEY='{}'",
     "API_KEY: {}",
@@ -129,3 +130,11 @@ PARTS = [*KEYS[:2], *(part for text in SETTINGS for part in text.split("{}")), "
 def test_redacting_twice_changes_nothing(text):
     once = redact(text)
     assert redact(once) == once
+
+
+@pytest.mark.parametrize(
+    "start", ["word " * 30, f"word {KEYS[-1]}{RANDOM * 40} ", "word " * 17 + "password=swordfish "]
+)
+def test_a_cut_never_lays_a_secret_bare(start):
+    text = start + "more words " * 200
+    assert redacted_start(text, 100) == redact(text)[:100]

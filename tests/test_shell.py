@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from zouroboros.adapters.shell import Command, commands, is_check, unwrapped
+from zouroboros.adapters.shell import Command, commands, is_check, only_reads, unwrapped
 
 
 def shape(line):
@@ -106,3 +106,20 @@ def test_other_commands(line):
 def test_launchers_are_taken_off():
     assert unwrapped(shlex.split("timeout 5m uv run python -m pytest -q")) == ["pytest", "-q"]
     assert unwrapped(["uv", "run"]) == ["uv", "run"]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("nl -ba src/a.py | sed -n '1,80p'", True),
+        ('rg "a|b; make" src 2>/dev/null && git diff', True),
+        ("cat a.py; make test", False),
+        ("cat a.py\nmake test", False),
+        ("cat a.py > b.py", False),
+        ('grep "$(make test)" log', False),
+        ("sed -i s/a/b/ a.py", False),
+        ("catkin build", False),
+    ],
+)
+def test_lines_that_only_read(line, expected):
+    assert only_reads(line) == expected

@@ -36,7 +36,8 @@ _OPERATORS = {"|": "|", "|&": "|", "&&": "&&", "||": "||"}
 _KEYWORDS = frozenset({"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "{", "}", "!"})
 _ONLY_READS = re.compile(
     r"""(?:(?:cat|nl|sed\ -n|rg|grep|ls|head|tail|wc|sort|git\ (?:diff|log|show|status))(?![^\ ])
-        (?:[^\n'"`\\$<>|&;()]++|'[^']*+'|"[^"`$]*+(?<!\\)"|2>&1|2>/dev/null)*+(?:(?:&&|\|\|?|;)\ *|\Z))++""",
+        (?:[^\n'"`\\$<>|&;()]++|'[^']*+'|"[^"`$]*+(?<!\\)"|(?<=\ 2)>(?:&1|/dev/null))*+
+        (?:(?:&&|\|\|?|;)\ *|\Z))++""",
     re.VERBOSE,
 )
 _LONGEST_CACHED = 2_000

@@ -29,7 +29,7 @@ _BUILT_IN = re.compile(
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (\d{1,9})\b\n?")
 _COUNTER = re.compile(r"[a-z]{0,4}[-_]?\d{0,6}")
 _PLAN = re.compile(r"Implement the following plan:?[\s#]*(.*)")
-_FEEDBACK = re.compile(r"(?:the user said|reason for the rejection):\s*(.+?)(?:\n\nNote: |\Z)", re.DOTALL)
+_FEEDBACK = re.compile(r"(?:the user said|reason for the rejection):\s*(.+)", re.DOTALL)
 
 
 class Block(Struct, gc=False):
@@ -89,6 +89,11 @@ class ClaudeState(Struct, tag="claude"):
     titles: dict[int, str] = {}  # summaries whose leaf has not come yet
 
 
+def _key(id: object) -> str:
+    """What pairs a call with its result. A checksum can be saved without being redacted."""
+    return str(crc32(id.encode())) if id and isinstance(id, str) else ""
+
+
 class Claude:
     decode = msgspec.json.Decoder(Record).decode
 
@@ -140,7 +145,7 @@ class Claude:
             elif block.type == "text":
                 texts.append(string(block.text))
             elif block.type == "tool_use" and isinstance(block.name, str):
-                key = label(string(block.id)) or f"?{number}.{n}"
+                key = _key(block.id) or f"?{number}.{n}"
                 talk.start(f"{id} {block.id or n}", key, block.name, mapping(block.input))
                 texts.clear()
             elif block.type == "tool_result":
@@ -175,7 +180,7 @@ class Claude:
                 self.talk.prompt(id, text)
 
     def _result(self, block: Block, details: object) -> None:
-        talk, key = self.talk, label(string(block.tool_use_id))
+        talk, key = self.talk, _key(block.tool_use_id)
         if key not in talk.place.open:
             key = self._unpaired(has_id=bool(key))
         step = talk.place.open.get(key)
@@ -186,7 +191,7 @@ class Claude:
             exit = _EXIT_CODE.match(text)
             result = Result("failure", text[exit.end() :] or text, int(exit[1])) if exit else Result("failure", text)
             if text.startswith("The user doesn't want") and (feedback := _FEEDBACK.search(text)):
-                talk.remark(typed(feedback[1]))
+                talk.remark(typed(feedback[1].partition("\n\nNote: ")[0]))
         elif details.background_task_id or details.is_async is True or text.startswith("Command running in backgr"):
             result = Result("unknown")
         else:

@@ -24,6 +24,7 @@ LAYERS = ("session_meta", "turn_context", "response_item", "event_msg")
 HELD_LENGTH = 20_000
 
 _UNIQUE_ID = re.compile(r"[\w-]{20,}")
+_UNUSED = ("reasoning", "agent_reasoning", "token_count")  # the commonest records
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
 _OLD_CWD = re.compile(r"^Current working directory: (.+)", re.MULTILINE)
 _REPORTS = {
@@ -73,6 +74,8 @@ class Codex:
             return
         if layer in LAYERS:
             fields = mapping(record.payload)
+            if fields.get("type") in _UNUSED:
+                return
         elif layer in ITEMS or (layer is None and not self.state.has_header):
             fields = msgspec.json.decode(line)
         else:

@@ -78,6 +78,11 @@ class Harvest(Struct):
         self.messages = {id: message for id, message in self.messages.items() if message.session not in sessions}
         self.subjects = [subject for subject in self.subjects if subject.session not in sessions]
 
-    def clear(self) -> None:
+    def take(self) -> "Harvest":
+        """Move everything into a new harvest."""
+        taken = Harvest()
         for name in self.__struct_fields__:
-            getattr(self, name).clear()
+            found, empty = getattr(self, name), getattr(taken, name)
+            setattr(taken, name, found)
+            setattr(self, name, empty)
+        return taken

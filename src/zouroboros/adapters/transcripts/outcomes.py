@@ -30,7 +30,7 @@ _DECLINED = re.compile(
     )""",
     re.VERBOSE,
 )
-_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|</?tool_use_error>|\r(?=\n)")
+_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\r(?=\n)")
 _COMPLAINTS = (
     "error", "fail", "fatal", "panic", "exception", "not found", "no such", "cannot", "can't", "could not", "unknown",
     "unrecognized", "invalid", "denied", "undefined", "missing", "not set", "did you mean", "usage:",
@@ -60,7 +60,8 @@ def judge(kind: CallKind, line: str, result: Result) -> CallOutcome:
 
 
 def plain(text: str) -> str:
-    return _ESCAPES.sub("", text) if "\x1b" in text or "\r" in text or "tool_use_error>" in text else text
+    text = _ESCAPES.sub("", text) if "\x1b" in text or "\r" in text else text
+    return text.replace("<tool_use_error>", "").replace("</tool_use_error>", "") if "<" in text else text
 
 
 def reason(text: str) -> str:

@@ -33,7 +33,6 @@ _TARGETS: dict[CallKind, tuple[str, ...]] = {
     "agent": ("subagent_type", "agent_type"),
     "other": ("url", "filePath", *_PATHS),
 }
-_CALL_ID = re.compile(r"(?:toolu|call)_[A-Za-z0-9]+")  # one for each call, and never a secret
 _HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*\\?['"]?([A-Za-z_][\w-]*+)['"]?[^\n]*+\n?""")
 _WRAPPER = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|k)?sh|pwsh|powershell)(?:\.exe)?")
 
@@ -79,7 +78,7 @@ def stored_arguments(input: Mapping[str, Any], but: str) -> str:
 
 def label(text: str) -> str:
     """A name, id or path, fit to be stored."""
-    return text if len(text) <= NAME_LENGTH and _CALL_ID.fullmatch(text) else redacted_start(text, NAME_LENGTH)
+    return redacted_start(text, NAME_LENGTH)
 
 
 @lru_cache(maxsize=512)

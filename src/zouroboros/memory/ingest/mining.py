@@ -36,7 +36,8 @@ def cases_of(db: Database, session: str, project: str | None) -> Iterator[Case]:
         " WHERE statements.source = ? GROUP BY id ORDER BY 1, id",
         (session,),
     ).fetchall()
-    times, words = [row[0] for row in said], [_words(row[3]) for row in said]
+    times = [row[0] for row in said]
+    words = [_words(row[3]) for row in said[: bisect_left(times, subjects[-1][2])]]
     seen = set()
     for origin, query, at in subjects:
         gist = _TYPE.sub("", query)

@@ -74,9 +74,13 @@ def says_something(text: str, least: int, among: int, filler: frozenset[str] = _
     if not text.isascii():
         text, letters = _CJK.subn(" ", _CJK_FILLER.sub(" ", text))
         weight = letters / 2
-    words = [word for word in _WORD.findall(text) if len(word) > 1 or word.isalpha()]
-    weight += sum(word not in filler and len(word) > 1 for word in words)
-    return weight >= least or (weight >= least - 1 and len(words) >= among)
+    words = 0
+    for word in (match[0] for match in _WORD.finditer(text)):
+        words += len(word) > 1 or word.isalpha()
+        weight += len(word) > 1 and word not in filler
+        if weight >= least:
+            break
+    return weight >= least or (weight >= least - 1 and words >= among)
 
 
 def pieces(paragraphs: Iterable[str]) -> Iterator[str]:

@@ -66,9 +66,7 @@ _NOISE = _any(
     r"task failed|^g?make(?:\[\d+\])?: \*\*\* \[|^npm (?:ERR!|error) (?:code|errno|syscall|path|A complete)",
     r"^(?:[=_-]{3,}|ok\s|\?\s|\d+ (?:errors?|failed))",
 )
-_LABEL = re.compile(
-    r"^(?:(?:E {2,}|! |(?:FAILED|ERROR) \S+ - |npm (?:ERR!|error) (?:enoent )?|(?i:error|fatal): )\s*)+"
-)
+_LABEL = re.compile(r"^(?:(?:E +|! |(?:FAILED|ERROR) \S+ - |npm (?:ERR!|error) (?:enoent )?|(?i:error|fatal): )\s*)+")
 _VARYING = re.compile(
     r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`|\S+ -> \S+)"""  # quoted names, and git's pairs of branches
     r"|[^\s(]*(?:[/\\@\d]|\w[._]\w)[^\s):,]*"
@@ -114,7 +112,7 @@ def names(text: str, word: str) -> bool:
 @lru_cache(maxsize=16)
 def message(output: str) -> str:
     """The line that best says what went wrong."""
-    lines = [line.strip()[:300] for line in re.sub(r"</?tool_use_error>", "", output).splitlines()]
+    lines = [line.strip()[:300] for line in output.splitlines()]
     lines = [line for line in lines if not _NOISE.search(line)] or list(filter(None, lines))
     lines = [line for line in lines if not line.endswith(":")] or lines
     return " ".join(_LABEL.sub("", next(filter(_TELLING.search, lines), "".join(lines[:1]))).split())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from posixpath import basename
 
+from zouroboros.adapters.shell import only_reads
 from zouroboros.memory.lessons import errors, preconditions, variants
 from zouroboros.memory.lessons.shapes import is_flag
 from zouroboros.memory.lessons.slips import Fix, Slip, printable
@@ -72,8 +73,9 @@ def _culprit(steps: list[Step], output: str) -> Step | None:
 
 
 def _successes(trail: Trail, index: int, failed: Step) -> Iterator[Step]:
+    """The commands that worked in later calls of the same program, until the failed one itself does."""
     for call in trail.after(index):
-        for step in steps_of(call):
+        for step in steps_of(call) if failed.shape.program in call.target else ():
             if step.worked and step.words == failed.words:
                 return
             if step.worked and not variants.is_reckless(step.words) and "--help" not in step.words:
@@ -87,8 +89,10 @@ def _follow(trail: Trail, index: int, failed: Step, missing: str = "") -> list[F
     no_such_verb = not ordinary and variants.unknown_verb(failed)
     between: list[Step] = []
     guesses: list[Fix] = []
-    edited = False
+    edited, reads_matter = False, bool(missing) or no_such_verb or failed.shape.looks
     for call in trail.after(index):
+        if not reads_matter and only_reads(call.target):
+            continue
         edited = edited or (edits(call) and not failed.shape.writes)
         if edited and ordinary:
             break

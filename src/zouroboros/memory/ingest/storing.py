@@ -1,4 +1,4 @@
-"""Stores a harvest, and the bookmarks that go with it, in one short transaction. Storing it twice adds nothing."""
+"""Stores a batch, with the bookmarks that go with it, in one short transaction. Storing it twice adds nothing."""
 
 from functools import cache
 
@@ -13,44 +13,37 @@ from zouroboros.memory.database import Database, transaction
 from zouroboros.memory.episodes import Episode
 from zouroboros.memory.facts import Fact
 from zouroboros.memory.ingest import bookmarks, prose, statements
+from zouroboros.memory.ingest.reading import Batch
 from zouroboros.memory.ingest.report import Report
 
-MOST_ROWS, MOST_FILES, MOST_TEXT = 4_000, 200, 4 << 20
 Projects = dict[str, str | None]
 
 
-class Batch:
+class Store:
     def __init__(self, db: Database, report: Report) -> None:
         self.db, self.report = db, report
-        self.harvest = Harvest()
-        self.bookmarks: dict[str, bookmarks.Bookmark] = {}
         self._project_of = cache(lambda folder: redact(project_of(folder)) if folder else None)
 
-    def store_if_full(self) -> None:
-        text = sum(len(message.text) for message in self.harvest.messages.values())
-        if len(self.harvest) >= MOST_ROWS or len(self.bookmarks) >= MOST_FILES or text >= MOST_TEXT:
-            self.store()
-
-    def store(self) -> None:
-        db, harvest = self.db, self.harvest
-        self._drop_internal()
+    def add(self, batch: Batch) -> None:
+        db, harvest = self.db, batch.harvest
+        self.report.problems += batch.problems
+        self._drop_internal(harvest)
         said = [(m, text) for m in harvest.messages.values() for text in prose.facts_in(m.text, m.speaker)]
         projects = {session: self._project_of(folder) for session, folder in harvest.sessions.items()}
         with transaction(db):
             projects = self._sessions(projects)
-            self._calls(projects)
-            self._turns(projects)
+            self._calls(harvest, projects)
+            self._turns(harvest, projects)
+            self.report.facts -= self._withdraw(harvest.asides)
             self._facts(said, projects)
             db.executemany("INSERT OR IGNORE INTO subjects VALUES (?,?,?,?,?)", map(astuple, harvest.subjects))
             broken = db.executemany("INSERT OR IGNORE INTO broken_lines VALUES (?)", zip(harvest.broken))
             self.report.skipped_lines += broken.rowcount
-            bookmarks.save(db, self.bookmarks.values())
-        harvest.clear()
-        self.bookmarks.clear()
+            bookmarks.save(db, batch.bookmarks.values())
 
-    def _drop_internal(self) -> None:
+    def _drop_internal(self, harvest: Harvest) -> None:
         """Our own model calls are set aside for good, as their later lines and their subagents bear no mark."""
-        db, harvest = self.db, self.harvest
+        db = self.db
         with transaction(db):
             db.executemany("INSERT OR IGNORE INTO asides VALUES ('session ' || ?)", zip(harvest.internal))
             db.executemany("DELETE FROM sessions WHERE id = ?", zip(harvest.internal))
@@ -67,8 +60,8 @@ class Batch:
         )
         return {id: self.db.execute(touch, (project, id)).fetchone()[0] for id, project in projects.items()}
 
-    def _calls(self, projects: Projects) -> None:
-        calls = self.harvest.calls.values()
+    def _calls(self, harvest: Harvest, projects: Projects) -> None:
+        calls = harvest.calls.values()
         failed = [(c.id,) for c in calls if c.outcome == "failure"]
         known = "SELECT 1 FROM tool_calls WHERE id = ? AND outcome IN ('failure', 'declined')"
         self.report.failures += sum(not self.db.execute(known, id).fetchone() for id in failed)
@@ -88,8 +81,8 @@ class Batch:
         )  # fmt: skip
         self.report.tool_calls += self.db.execute(last).fetchone()[0]
 
-    def _turns(self, projects: Projects) -> None:
-        turns, requests = self.harvest.turns.values(), self.harvest.requests
+    def _turns(self, harvest: Harvest, projects: Projects) -> None:
+        turns, requests = harvest.turns.values(), harvest.requests
         new = [t for t in turns if not self.db.execute("SELECT 1 FROM turns WHERE id = ?", (t.id,)).fetchone()]
         self.db.executemany(
             "INSERT INTO turns VALUES (?,?,?,?,?,?) ON CONFLICT (id) DO UPDATE"
@@ -106,7 +99,6 @@ class Batch:
 
     def _facts(self, said: list[tuple[Message, str]], projects: Projects) -> None:
         db = self.db
-        self.report.facts -= self._withdraw_asides()
         is_aside = "SELECT 1 FROM asides WHERE message = ?"
         stated = [
             (m.id, Fact(text, m.at, entity=m.speaker, source=m.session, project=m.cwd and projects[m.session]))
@@ -119,9 +111,8 @@ class Batch:
         forgotten = [(facts.GONE, message) for (message, _), fact in zip(stated, stored, strict=True) if not fact.id]
         db.executemany("UPDATE episodes SET summary = ? WHERE id = ?", forgotten)
 
-    def _withdraw_asides(self) -> int:
+    def _withdraw(self, asides: list[str]) -> int:
         """Remove what was taken for a conclusion only because the file ended there."""
-        asides = self.harvest.asides
         self.db.executemany("INSERT OR IGNORE INTO asides VALUES (?)", zip(asides))
         unsaid = statements.withdraw(self.db, asides)
         facts.remove(self.db, unsaid)
