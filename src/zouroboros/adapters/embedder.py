@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import httpx
 import ollama
 
+from zouroboros.adapters.models.ollama import NO_ANSWER, connect
 from zouroboros.core.errors import ZouroborosError
 
 LONGEST = 2_000
@@ -20,8 +21,7 @@ class Embedder:
     def __init__(self, model: str, timeout: float) -> None:
         self.model = model
         with self._explained():
-            # Proxy variables would send the user's text off the machine.
-            self._client = ollama.Client(timeout=httpx.Timeout(timeout, connect=1), trust_env=False)
+            self._client = connect(timeout)
             served = {str(entry.model).lower(): entry.digest for entry in self._client.list().models}
         name = model.lower() if ":" in model else f"{model.lower()}:latest"
         if name not in served:
@@ -46,6 +46,6 @@ class Embedder:
         try:
             yield
         except (ConnectionError, httpx.TransportError):
-            raise Unavailable("Ollama does not answer. Start it with `ollama serve`, or check OLLAMA_HOST.") from None
+            raise Unavailable(NO_ANSWER) from None
         except (ollama.ResponseError, httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
             raise Unavailable(f"Ollama could not embed with {self.model}: {error}. Check embeddings.model.") from None

@@ -16,9 +16,11 @@ Text = Annotated[str, Meta(min_length=1, pattern=r"\A[^\x00]*\Z")]
 TIERS: tuple[Tier, ...] = get_args(Tier)
 CHAT_BACKENDS = ("ollama", "openai")
 """These only answer. The others are programs, which can also change files."""
+BILLING_BACKENDS = ("openai", "claude-code", "opencode")
+"""These may say what a call cost."""
 
 _NAME = re.compile(r"\w[\w:/@+-]*")
-_URL = re.compile(r"https?://(\[[0-9a-f:]+\]|[^\s/:@?#\[\]]+)(:\d{1,5})?(/\S*)?", re.IGNORECASE)
+_URL = re.compile(r"https?://(\[[0-9a-f:]+\]|[^\s/:@?#\[\]]+)(?::(\d{1,5}))?(/\S*)?", re.IGNORECASE)
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|\[::1\]", re.IGNORECASE)
 _NEEDED = {"openai": ("base_url", "model"), "command": ("command",)}
 _MEANINGLESS = {"ollama": ("command", "api_key_env"), "openai": ("command",)}
@@ -69,6 +71,11 @@ class Executor(Struct, frozen=True, kw_only=True):
         return min(self.max_tokens or 8_192, self.context // 2)
 
 
+def is_loopback(url: str) -> bool:
+    address = _URL.fullmatch(url)
+    return bool(address and _LOOPBACK.fullmatch(address[1]))
+
+
 def parse_executors(given: object, place: str) -> dict[str, Executor]:
     if not isinstance(given, dict):
         raise ZouroborosError(f"{place}: executors must map names to settings, such as {{local: {{backend: ollama}}}}.")
@@ -111,7 +118,7 @@ def _check(key: str, value: Any, place: str) -> None:
         raise ZouroborosError(f"{place}.{key} is {value!r}. {suggestion(str(value), choices)}")
     try:
         documents.convert({"backend": "command", key: value}, Executor, place)
-        valid = key != "base_url" or bool(_URL.fullmatch(value))
+        valid = key != "base_url" or bool((address := _URL.fullmatch(value)) and int(address[2] or 0) < 1 << 16)
     except ZouroborosError:
         valid = False
     if not valid:  # the value is not repeated, as it may be a key pasted in the wrong place
@@ -126,7 +133,6 @@ def _defaults(values: dict[str, Any]) -> dict[str, Any]:
         return {"tier": "frugal", "context": 8_192, "paid": priced or values.get("model", "").endswith("cloud")}
     if backend != "openai":
         return {"tier": "frontier" if backend in ("claude-code", "codex") else "standard", "paid": True}
-    address = _URL.fullmatch(values["base_url"])
-    if address and _LOOPBACK.fullmatch(address[1]) and not priced and "api_key_env" not in values:
+    if is_loopback(values["base_url"]) and not priced and "api_key_env" not in values:
         return {"tier": "frugal", "context": 4_096}  # a local server's usual context, which we cannot raise from here
     return {"context": 32_768, "paid": True}

@@ -7,9 +7,14 @@ from typing import Any, NamedTuple, Protocol
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.executors import Executor
 
+PROBE_TIMEOUT = 5.0
+
 
 class ModelError(ZouroborosError):
     """A call gave nothing usable. `cost` is what was spent on it all the same."""
+
+    kind = "failed"
+    """What goes on record. The message does not, as it may quote the prompt or the reply."""
 
     def __init__(self, message: str, cost: float = 0.0, tokens: int = 0) -> None:
         super().__init__(message)
@@ -19,9 +24,13 @@ class ModelError(ZouroborosError):
 class Unreachable(ModelError):
     """Not installed, not answering or not logged in, so that trying again is pointless."""
 
+    kind = "unreachable"
+
 
 class TimedOut(ModelError):
     """The call was stopped before it could say what it had cost."""
+
+    kind = "timed out"
 
 
 class Request(NamedTuple):
@@ -59,3 +68,16 @@ class Backend(Protocol):
 
 def timed_out(request: Request) -> TimedOut:
     return TimedOut(f"There was no answer within {request.timeout:.3g} s. Raise its `timeout`, or ask for less.")
+
+
+def at(value: Any, *path: str) -> Any:
+    """What lies at `path` in nested objects, or None."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def total(value: Any, *keys: str) -> float:
+    """The sum of those `keys` of an object that hold a sound number."""
+    numbers = (at(value, key) for key in keys)
+    return sum(number for number in numbers if isinstance(number, int | float) and 0 <= number < 1e12)

@@ -1,7 +1,7 @@
 """Any program that reads a prompt on stdin and answers on stdout."""
 
 from zouroboros.adapters.models.base import Completion, Request
-from zouroboros.adapters.models.programs import last_words, launch, locate
+from zouroboros.adapters.models.programs import exit_of, launch, locate
 from zouroboros.core.executors import Executor
 
 
@@ -19,7 +19,7 @@ def complete(executor: Executor, request: Request) -> Completion:
     }
     finished = launch(_command(executor), request, about)
     if finished.code:
-        return Completion("", fault=f"It exited with code {finished.code}: {last_words(finished)}")
+        return Completion("", fault=exit_of(finished))
     return Completion(finished.stdout, fault="It printed more than we keep of a reply." if finished.cut else None)
 
 

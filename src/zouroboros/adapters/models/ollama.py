@@ -8,22 +8,16 @@ import httpx
 import ollama
 from msgspec.structs import replace
 
-from zouroboros.adapters.models.base import Completion, ModelError, Request, Unreachable, timed_out
+from zouroboros.adapters.models.base import PROBE_TIMEOUT, Completion, ModelError, Request, Unreachable, timed_out
 from zouroboros.core.executors import Executor
 
 NO_ANSWER = "Ollama does not answer. Start it with `ollama serve`, or check OLLAMA_HOST."
-PROBE_TIMEOUT = 5.0
 _FOR_EMBEDDING = re.compile(r"embed|bert", re.IGNORECASE)
 
 
 def connect(timeout: float, host: str | None = None) -> ollama.Client:
     # Proxy variables would send the user's text off the machine.
     return ollama.Client(host, timeout=httpx.Timeout(timeout, connect=1), trust_env=False)
-
-
-def full_name(model: str) -> str:
-    """A model's name as Ollama lists it, in lower case."""
-    return model.lower() if ":" in model else f"{model.lower()}:latest"
 
 
 def probe(executor: Executor) -> Executor:

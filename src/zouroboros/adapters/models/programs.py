@@ -48,29 +48,24 @@ def launch(command: str | Sequence[str], request: Request, env: Mapping[str, str
     if finished.timed_out:
         raise timed_out(request)
     if finished.code in (process.NOT_FOUND, process.NOT_EXECUTABLE):
-        raise Unreachable(f"It could not be started: {last_words(finished)} Check its `command`.")
+        raise Unreachable(f"It could not be started. Check its `command`. {exit_of(finished)}")
     return finished
 
 
-def last_words(finished: Finished) -> str:
+def exit_of(finished: Finished) -> str:
     lines = (finished.stderr.strip() or finished.stdout.strip()).splitlines()
-    return " ".join(" ".join(lines[-8:]).split()) or "It printed nothing."
+    return f"It exited with code {finished.code}: {' '.join(' '.join(lines[-8:]).split()) or 'it printed nothing'}"
 
 
-def concluded(completion: Completion, finished: Finished) -> Completion:
+def concluded(completion: Completion | None, finished: Finished) -> Completion:
     """An agent's answer, or its fault. Some exit 0 after a failure, and some fail without a word of JSON."""
-    fault = completion.fault
-    if not fault and finished.code:
-        fault = f"It exited with code {finished.code}: {last_words(finished)}"
+    completion = completion or Completion("", fault=f"It gave no answer. {exit_of(finished)}")
+    fault = completion.fault or (exit_of(finished) if finished.code else None)
     if fault and _LOGGED_OUT.search(fault):
         raise Unreachable(f"It is not logged in. Start it once yourself, and log in. {fault}", completion.cost or 0)
-    if finished.code and _OUTDATED.search(finished.stderr):
+    if fault and not completion.cost and _OUTDATED.search(finished.stderr):
         raise Unreachable(f"This version of it does not take our flags. Update it. {finished.stderr.strip()}")
     return completion._replace(fault=fault)
-
-
-def unfinished(finished: Finished) -> str:
-    return f"It ended with code {finished.code} and no answer: {last_words(finished)}"
 
 
 def events(output: str) -> list[dict[str, Any]]:
@@ -82,16 +77,3 @@ def events(output: str) -> list[dict[str, Any]]:
                 value, end = decoder.raw_decode(output, start.start())
                 found += value if isinstance(value, list) else [value]
     return [event for event in found if isinstance(event, dict)]
-
-
-def at(value: Any, *path: str) -> Any:
-    """What lies at `path` in nested objects, or None."""
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def total(value: Any, *keys: str) -> float:
-    """The sum of those `keys` of an object that hold a sound number."""
-    numbers = (at(value, key) for key in keys)
-    return sum(number for number in numbers if isinstance(number, int | float) and 0 <= number < 1e12)

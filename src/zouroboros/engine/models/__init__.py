@@ -2,7 +2,18 @@
 
 from zouroboros.adapters.models.base import ModelError, Unreachable
 from zouroboros.engine.models.calls import OverBudget, health
-from zouroboros.engine.models.choice import NoModel, open_model, runnable
+from zouroboros.engine.models.choice import NoModel, open_model, runnable, survey
 from zouroboros.engine.models.model import Model, Reply
 
-__all__ = ["Model", "ModelError", "NoModel", "OverBudget", "Reply", "Unreachable", "health", "open_model", "runnable"]
+__all__ = [
+    "Model",
+    "ModelError",
+    "NoModel",
+    "OverBudget",
+    "Reply",
+    "Unreachable",
+    "health",
+    "open_model",
+    "runnable",
+    "survey",
+]

@@ -13,19 +13,19 @@ from jsonschema.validators import validator_for
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
+from zouroboros.adapters.models.base import ModelError
 from zouroboros.core.errors import ZouroborosError
+from zouroboros.core.redact import redact
 from zouroboros.engine.models.fences import blocks, without_thinking
 from zouroboros.engine.models.fitting import shorten
 
 _OPENING = re.compile(r"[{\[]")
 
 
-class Misfit(Exception):
+class Misfit(ModelError):
     """What is wrong with a reply, in words for the model."""
 
-    def __init__(self, complaint: str, rule: str) -> None:
-        super().__init__(complaint)
-        self.rule = rule  # the same without any of the reply's text
+    kind = "did not fit the schema"
 
 
 class Form:
@@ -46,25 +46,20 @@ class Form:
     def read(self, reply: str) -> Any:
         """The last value in `reply` that fits, as one before it may be a draft or a quotation."""
         values = [value for value in _values(without_thinking(reply)) if not value or value != self.schema]
+        if self.schema.get("type") == "object":  # a bracket in the prose, such as [1], is then no attempt at it
+            values = [value for value in values if isinstance(value, dict)] or values
         if not values:
-            raise Misfit("it holds no complete JSON value", "no JSON")
-        # A bracket in the prose, such as [1], is no answer beside an object.
-        values = [value for value in values if isinstance(value, dict)] if self._wants_object() else values
-        try:
-            faults = [best_match(self._validator.iter_errors(value)) for value in values]
-        except Unresolvable as error:
-            raise ZouroborosError(
-                f"The schema refers to {error.ref}, which it does not hold. Put that in $defs."
-            ) from None
-        if not values:
-            raise Misfit("it is not a JSON object", "type")
-        fitting = [value for value, fault in zip(values, faults, strict=True) if fault is None]
-        if fitting:
-            return fitting[-1]
-        raise Misfit(f"at {faults[-1].json_path}, {shorten(faults[-1].message, 240)}", str(faults[-1].validator))
-
-    def _wants_object(self) -> bool:
-        return self.schema.get("type") == "object"
+            raise Misfit("it holds no complete JSON value")
+        complaints = []
+        for value in reversed(values):
+            try:
+                fault = best_match(self._validator.iter_errors(value))
+            except Unresolvable as error:
+                raise ZouroborosError(f"The schema refers to {error.ref}, which it lacks. Put it in $defs.") from None
+            if fault is None:
+                return value
+            complaints.append(redact(f"at {fault.json_path}, {fault.message}"))
+        raise Misfit(shorten(complaints[0], 240))
 
 
 def _finite(text: str) -> float:

@@ -35,9 +35,9 @@ class Booking(NamedTuple):
 def book(db: Database, name: str, timeout: float, cap: Spending | None, least: float, most: float) -> Booking:
     """Enter a call before it is made, setting aside from `least` to `most` dollars. A free call has no `cap`.
 
-    While only what is set aside for running calls stands in the way, this waits for them to end.
+    While only what is set aside for running calls stands in the way, this waits, for up to half the `timeout`.
     """
-    patience = time.monotonic() + timeout
+    patience = time.monotonic() + timeout / 2
     while True:
         with transaction(db):
             now = time.time()
@@ -73,6 +73,11 @@ def spent_today(db: Database, now: float) -> dict[str, Spent]:
 
 def in_all(spent: dict[str, Spent]) -> Spent:
     return Spent(*map(sum, zip(*spent.values(), strict=True)))
+
+
+def account(spent: Spent, cap: Spending) -> str:
+    dollars = f"${spent.cost:.2f} of ${cap.daily_dollars:.2f}"
+    return f"Today (UTC): {dollars}, and {spent.paid_calls} of {cap.daily_calls} paid calls."
 
 
 def health(db: Database, now: float | None = None) -> dict[str, float]:

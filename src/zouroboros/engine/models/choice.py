@@ -1,22 +1,30 @@
 """Which executors there are, and which one is used when none is named."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from zouroboros.adapters.models import backend_of
 from zouroboros.adapters.models.base import Unreachable
 from zouroboros.core.errors import ZouroborosError, suggestion
 from zouroboros.core.executors import TIERS, Executor, parse_executor
+from zouroboros.core.redact import redact
 from zouroboros.core.settings import Settings
 from zouroboros.core.workspace import Workspace
 from zouroboros.engine.models.model import Model
 
 LOCAL = "ollama"
 """The name of the local Ollama, which needs no settings."""
-_ADD_ONE = "add an executor, such as: zouroboros config set executors.claude '{backend: claude-code}'"
+ADD_ONE = "add an executor, such as: zouroboros config set executors.claude '{backend: claude-code}'"
 
 
 class NoModel(ZouroborosError):
     """There is no executor to use, or none of that name."""
+
+
+class Standing(NamedTuple):
+    executor: Executor
+    problem: str | None  # why it cannot run now
+    default: bool
 
 
 def runnable(settings: Settings) -> dict[str, Executor]:
@@ -24,39 +32,55 @@ def runnable(settings: Settings) -> dict[str, Executor]:
     found = dict(settings.executors)
     for name, executor in _implied(settings).items():
         with suppress(Unreachable):
-            found[name] = probe(executor)
+            found[name] = _probe(executor)
     return found
 
 
 def open_model(workspace: Workspace, settings: Settings, name: str | None = None) -> Model:
     """The executor of that name, or the default one. Nothing is spent."""
-    name = default_name(settings) if name is None else name
+    name = _default(settings) if name is None else name
     known = {LOCAL: _local(), **settings.executors}
     if name not in known:
-        raise NoModel(f"There is no executor {name}. {suggestion(name, known)} Or {_ADD_ONE}")
+        raise NoModel(f"There is no executor {name}. {suggestion(name, known)} Or {ADD_ONE}")
     return Model(name, known[name], workspace.database, settings.spending)
 
 
-def default_name(settings: Settings) -> str:
-    """The first free executor that can run, else the local Ollama, else the configured one of the lowest tier.
+def survey(settings: Settings) -> dict[str, Standing]:
+    """Try every executor, without spending anything."""
+    found = {}
+    for name, executor in (settings.executors | _implied(settings)).items():
+        try:
+            found[name] = Standing(_probe(executor), None, False)
+        except Unreachable as error:
+            found[name] = Standing(executor, redact(str(error)), False)
+    default = next((name for name in _preferred(settings) if not found[name].problem), None)
+    return {name: standing._replace(default=name == default) for name, standing in found.items()}
+
+
+def _default(settings: Settings) -> str:
+    reasons = []
+    for name, executor in _preferred(settings).items():
+        try:
+            _probe(executor)
+        except Unreachable as error:
+            reasons.append(f"{name}: {redact(str(error))}")
+        else:
+            return name
+    mend = "name a paid executor with --executor." if settings.executors.keys() - _preferred(settings) else ADD_ONE
+    raise NoModel(f"No model is available. {' '.join(reasons)} Or {mend}")
+
+
+def _preferred(settings: Settings) -> dict[str, Executor]:
+    """The free executors, then the local Ollama, then the paid ones from the lowest tier.
 
     A free executor that is merely down never hands its work to a paid one.
     """
     free = {name: executor for name, executor in settings.executors.items() if not executor.paid}
     paid = {} if free else dict(sorted(settings.executors.items(), key=lambda entry: TIERS.index(entry[1].tier)))
-    reasons = []
-    for name, executor in (free | _implied(settings) | paid).items():
-        try:
-            probe(executor)
-        except Unreachable as error:
-            reasons.append(f"{name}: {error}")
-        else:
-            return name
-    raise NoModel(f"No model is available. {' '.join(reasons)} Or {_ADD_ONE}")
+    return free | _implied(settings) | paid
 
 
-def probe(executor: Executor) -> Executor:
-    """`executor` as it would run now. Spends nothing, and raises `Unreachable` if it cannot run."""
+def _probe(executor: Executor) -> Executor:
     return backend_of(executor).probe(executor)
 
 

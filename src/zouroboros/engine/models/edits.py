@@ -115,7 +115,7 @@ class Edit:
         raise ModelError(f"{self.target} is not a file of UTF-8 text. Name another, or save it as UTF-8.")
 
     def _survey(self) -> dict[str, tuple[int, ...]]:
-        found = {}
+        found: dict[str, tuple[int, ...]] = {}
         for parent, folders, files in os.walk(self.folder) if self.in_place else ():
             folders[:] = [name for name in folders if name not in UNWATCHED]
             prefix = os.path.join(parent, "")[len(str(self.folder)) + 1 :]

@@ -23,6 +23,16 @@ def room_of(executor: Executor) -> int:
     return (executor.context - executor.reply_tokens) * BYTES_A_TOKEN - OWN_WORDS
 
 
+def overflowed(context: int, estimated: int, read: int, written: int) -> bool:
+    """Whether a server's counts show that it dropped text, which Ollama does without a word.
+
+    Where its context is smaller than we were told, it reads far less than we sent, and that is a power of two.
+    """
+    if read <= context <= read + written:
+        return True
+    return read >= 500 and estimated > 1.5 * read and any((read + slack).bit_count() == 1 for slack in range(-5, 6))
+
+
 def fit(prompt: str, room: int, *whole: str) -> str:
     """`prompt`, cut down if need be so that it fits beside the texts that must stay `whole`."""
     left = room - sum(map(size, whole))

@@ -3,18 +3,18 @@
 import math
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from zouroboros.adapters.models import backend_of
 from zouroboros.adapters.models.base import Completion, ModelError, Request, TimedOut, Unreachable, timed_out
-from zouroboros.core.executors import CHAT_BACKENDS, Executor
+from zouroboros.core.executors import BILLING_BACKENDS, CHAT_BACKENDS, Executor
 from zouroboros.core.redact import redact
 from zouroboros.core.settings import Spending
 from zouroboros.engine.models import calls
 from zouroboros.engine.models.edits import Edit
-from zouroboros.engine.models.fitting import fit, room_of, shorten, tokens_in
+from zouroboros.engine.models.fitting import fit, overflowed, room_of, shorten, tokens_in
 from zouroboros.memory.database import connect
 
 ATTEMPTS = 3
@@ -45,9 +45,8 @@ class Model:
 
     def __init__(self, name: str, executor: Executor, database: Path, cap: Spending) -> None:
         self.name, self.executor, self._database, self._cap = name, executor, database, cap
-        self._settled = executor.backend != "ollama"
-        with suppress(Unreachable):  # a call will say so
-            self._settle()
+        self._settled, self._problem = executor.backend != "ollama", ""
+        self._settle()
 
     @property
     def room(self) -> int:
@@ -114,16 +113,18 @@ class Model:
 
     def _settle(self) -> None:
         """Ollama says which model it would use, and how much that can read."""
-        if not self._settled:
-            self.executor, self._settled = backend_of(self.executor).probe(self.executor), True
+        try:
+            if not self._settled:
+                self.executor, self._settled = backend_of(self.executor).probe(self.executor), True
+        except Unreachable as error:  # the call will raise it, so that it is on record
+            self._problem = str(error)
 
     @contextmanager
     def _tab(self, timeout: float | None, max_cost: float | None) -> Iterator[_Tab]:
         """Any error that leaves this names the executor, holds no secret, and has the cost of all attempts."""
         tab = _Tab(self.executor.timeout if timeout is None else min(timeout, self.executor.timeout), max_cost)
         try:
-            with suppress(Unreachable):
-                self._settle()
+            self._settle()
             yield tab
         except ModelError as error:
             raise type(error)(f"{self.name}: {shorten(redact(str(error)), 1_000)}", tab.cost, tab.tokens) from None
@@ -142,7 +143,8 @@ class Model:
             ok, why = None, "interrupted"
             try:
                 try:
-                    self._settle()
+                    if not self._settled:
+                        raise Unreachable(self._problem)
                     left = max(tab.deadline - started, 0.001)
                     completion = backend_of(executor).complete(
                         executor, request._replace(timeout=left, max_cost=booking.allowance or None)
@@ -153,11 +155,11 @@ class Model:
                     raise
                 finally:
                     tab.cost, tab.tokens = tab.cost + cost, tab.tokens + tokens
-                self._vet(completion)
+                self._vet(completion, asked)
                 yield completion._replace(text=_clean(completion.text))
                 ok, why = True, ""
             except Exception as error:
-                ok, why = False, _kind_of(error)
+                ok, why = False, error.kind if isinstance(error, ModelError) else type(error).__name__
                 raise
             finally:
                 calls.settle(db, booking.id, cost, tokens, time.monotonic() - started, ok, why or None)
@@ -170,7 +172,8 @@ class Model:
         worst = executor.price.of(asked, executor.reply_tokens)
         if left < max(worst - calls.CRUMB, calls.CRUMB):
             raise calls.OverBudget(f"${max(left, 0):.4g} is left of the cost limit, too little for another call.")
-        bounded = worst and executor.backend in (*CHAT_BACKENDS, "command")  # an agent takes any number of turns
+        # A price bounds one turn, but an agent takes any number. With no price, only a bill can cost anything.
+        bounded = executor.backend in (*CHAT_BACKENDS, "command") if worst else executor.backend not in BILLING_BACKENDS
         return worst, worst if bounded else max(worst, min(left, executor.max_cost))
 
     def _charge(self, completion: Completion, asked: int) -> tuple[float, int]:
@@ -180,22 +183,15 @@ class Model:
         cost = completion.cost or self.executor.price.of(read, written)
         return cost, read + written
 
-    def _vet(self, completion: Completion) -> None:
+    def _vet(self, completion: Completion, asked: int) -> None:
         if completion.fault:
             raise ModelError(completion.fault)
-        used = completion.input_tokens + completion.output_tokens
-        if self.executor.backend in CHAT_BACKENDS and used > self.executor.context:
+        read, written = completion.input_tokens, completion.output_tokens
+        if self.executor.backend in CHAT_BACKENDS and overflowed(self.executor.context, asked, read, written):
             raise ModelError(
-                f"The prompt and reply overflowed its context of {self.executor.context:,} tokens, so part of the"
-                " prompt may have gone unread. Raise its `context`, or ask for less."
+                f"The server read {read:,} tokens and its context was full, so part of the prompt may have gone"
+                " unread. Set `context` to what the server allows, or ask for less."
             )
-
-
-def _kind_of(error: Exception) -> str:
-    """For the record. The message will not do, as it may quote the prompt or the reply."""
-    if isinstance(error, ModelError):
-        return {Unreachable: "unreachable", TimedOut: "timed out"}.get(type(error), "failed")
-    return "did not fit the schema" if type(error).__name__ == "Misfit" else type(error).__name__
 
 
 def _clean(text: str) -> str:

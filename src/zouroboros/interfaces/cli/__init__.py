@@ -17,7 +17,10 @@ MODULES = {
     "loop": ("introspect", "prescribe", "evolve", "cycle"),
     "decisions": ("approvals", "approve", "reject", "history", "undo"),
     "memory": ("memory",),
+    "executors": ("executors",),
+    "route": ("route",),
     "track": ("track",),
+    "autoloop": ("autoloop",),
     "upkeep": ("config", "doctor"),
 }
 COMMANDS = {name: module for module, names in MODULES.items() for name in names}
