@@ -1,7 +1,6 @@
 """Outcomes: whether an executor solved a task, by a check and not by its own word, and what that cost."""
 
 import json
-import time
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -27,13 +26,15 @@ class Outcome(NamedTuple):
     procedures: tuple[str, ...] = ()  # keys of those that the executor was given with the task
 
 
+def abridged(text: str) -> str:
+    """As much of a task as is kept. It is redacted first, as half a secret would not be recognised."""
+    return redact(text)[:TASK_LENGTH]
+
+
 def add(db: Database, outcomes: Iterable[Outcome]) -> int:
     """Store outcomes, and count the new ones. A second account of one task and executor replaces the first."""
-    clean = cache(redact)
-    rows = [
-        (clean(o.task_id), clean(o.executor), clean(o.task)[:TASK_LENGTH], *o[3:6], json.dumps(o.procedures))
-        for o in outcomes
-    ]
+    clean = cache(abridged)
+    rows = [(clean(o.task_id), clean(o.executor), clean(o.task), *o[3:6], json.dumps(o.procedures)) for o in outcomes]
     with transaction(db):
         before = count(db)
         db.executemany(
@@ -48,13 +49,13 @@ def count(db: Database) -> int:
     return int(db.execute("SELECT count(*) FROM outcomes").fetchone()[0])
 
 
-def load(db: Database, as_of: float | None = None) -> list[Outcome]:
+def load(db: Database, as_of: float) -> list[Outcome]:
     """Every imported outcome, and those routed up to `as_of`."""
     query = "SELECT * FROM outcomes WHERE routed_at IS NULL OR routed_at <= ? ORDER BY task_id, executor"
     keys = cache(lambda text: tuple(json.loads(text)))
     return [
         Outcome(id, executor, task, bool(success), cost, at, keys(given))
-        for id, executor, task, success, cost, at, given in db.execute(query, (as_of or time.time(),))
+        for id, executor, task, success, cost, at, given in db.execute(query, (as_of,))
     ]
 
 
