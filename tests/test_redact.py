@@ -133,7 +133,8 @@ def test_redacting_twice_changes_nothing(text):
 
 
 @pytest.mark.parametrize(
-    "start", ["word " * 30, f"word {KEYS[-1]}{RANDOM * 40} ", "word " * 17 + "password=swordfish "]
+    "start",
+    ["word " * 30, f"word {KEYS[-1].replace('.', '.' + RANDOM * 40, 1)} ", "word " * 17 + "password=swordfish "],
 )
 def test_a_cut_never_lays_a_secret_bare(start):
     text = start + "more words " * 200

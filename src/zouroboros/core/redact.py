@@ -214,8 +214,11 @@ def redact(text: str) -> str:
 
 def redacted_start(text: str, length: int) -> str:
     """`redact(text)[:length]`, without reading far beyond that if the start is clean."""
-    end = text.find(" ", length + _LONGEST_CONTEXT)
-    return (text if end > 0 and redact(text[:end]) == text[:end] else redact(text))[:length]
+    if len(text) <= length:
+        return redact(text)[:length]
+    start = text[: length + _LONGEST_CONTEXT]
+    is_clean = "eyJ" not in start and redact(start) == start  # only a JWT is known by an end that may lie further on
+    return (start if is_clean else redact(text))[:length]
 
 
 def spans_lines(text: str) -> bool:

@@ -65,13 +65,13 @@ def plain(text: str) -> str:
 
 
 def reason(text: str) -> str:
-    """A failure's output, cut down by dropping first the lines that are furthest from any complaint."""
+    """A failure's output, cut down by dropping repeated lines, then those furthest from any complaint."""
     text = plain(text).strip()
     if len(text) <= OUTPUT_LENGTH:
         return redact(text)[:OUTPUT_LENGTH]
     lines = [
         line if len(line) <= LINE_LENGTH else redacted_start(line, LINE_LENGTH)
-        for line in (redact(text) if spans_lines(text) else text).split("\n")
+        for line in dict.fromkeys((redact(text) if spans_lines(text) else text).split("\n"))
         if (bare := line.lstrip()) and not bare.startswith(_NOISE) and " PASSED" not in bare
     ]
     complaints = _complaints("\n".join(lines))

@@ -20,7 +20,7 @@ from zouroboros.core.digest import digest
 from zouroboros.core.errors import ZouroborosError
 
 LONGEST_LINE = 32 << 20
-BUFFER, PAUSE_BYTES, PAUSE_LINES = 1 << 18, 4 << 20, 2_000
+BUFFER, PAUSE_BYTES, PAUSE_LINES = 2 << 20, 4 << 20, 2_000
 _TIMESTAMP = re.compile(rb'"timestamp": ?"(\d{4}-[\w:.+-]{5,40})"')
 
 

@@ -20,7 +20,9 @@ RED_TEST = re.compile(rf"{_LINE}(?:{_RED_TEST})", re.VERBOSE)
 """To be sought in text with a newline before it, as is `FAILED`."""
 FAILED = re.compile(rf"{_LINE}(?:{_RED_TEST}|{_BROKEN}|(?<=\n)[\w./-]{{1,300}}+(?<=\.go):\d+:\d+:\ )", re.VERBOSE)
 # A passing test may print these too, so they count only when no report of a pass follows.
-_TROUBLE = re.compile(r"\n(?:Traceback \(most|(?:error|ERROR|fatal):|\w++(?: ERROR |(?<=Error):)|\S++ No module named)")
+_TROUBLE = re.compile(
+    r"\n(?:Traceback \(most|(?:error|ERROR|fatal):|\w{1,80}+(?: ERROR |(?<=Error):)|\S{1,300}+ No module named)"
+)
 _PASSED = re.compile(r"^(?:ok|OK|PASS)\b|\b\d+ pass(?:ed|ing)\b|test result: ok", re.MULTILINE)
 _SIGNS = ("fail", "err", "panic:", "not ok", "***", "issues:", ".go:", "traceback", "fatal", "no module", "elife")
 

@@ -5,8 +5,7 @@ from functools import cache
 from msgspec.structs import astuple
 
 from zouroboros.adapters.git import project_of
-from zouroboros.adapters.transcripts import Harvest
-from zouroboros.adapters.transcripts.harvest import Message
+from zouroboros.adapters.transcripts.harvest import Harvest, Message
 from zouroboros.core.redact import redact
 from zouroboros.memory import episodes, facts
 from zouroboros.memory.database import Database, transaction
