@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from memories import evolve, linkable, load, spoiled, state, topics
 
 from zouroboros.core.weights import DEFAULT_WEIGHTS
-from zouroboros.engine import operators, playbooks, statistics
+from zouroboros.engine import operators, playbooks, proofs, statistics
 from zouroboros.engine.change import Proposal, RowEdit
+from zouroboros.engine.trial import Verdict
 
 
 @pytest.fixture
@@ -188,11 +189,9 @@ def test_a_file_change_is_undone_but_never_over_a_later_edit(z, script, skills):
 
 def test_small_losses_cannot_add_up(z, db, tmp_path, script, monkeypatch):
     """Even with a proof that passes everything, and steps that each lose little."""
-    from zouroboros.engine import proofs
-
     load(z, tmp_path, *topics(30))
     z("config", "set", "governor", "{max_drop: 0.2}")
-    monkeypatch.setitem(proofs.PROOFS, "held_out_recall", lambda exhibit: proofs.Verdict("kept", "trusted"))
+    monkeypatch.setitem(proofs.PROOFS, "held_out_recall", lambda exhibit: Verdict("kept", "trusted"))
     script("B", lambda bench: iter([weigh(bench, entity=1.03)]))
     best, path = z("memory", "eval")["recall"], z("prescribe", "--playbook", "B")["path"]
     for night in range(120):

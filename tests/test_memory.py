@@ -58,7 +58,7 @@ def test_the_newest_value_is_current_in_whatever_order_they_arrive(tmp_path_fact
     db.execute("BEGIN")
     facts.add(db, [facts.Fact(f"value {n}", 100.0 + n, entity="e", key="k") for n in order])
     for n in range(6):
-        assert db.execute(f"SELECT text FROM facts WHERE {facts.LIVE}", {"as_of": 100.5 + n}).fetchall() == [
+        assert db.execute(f"SELECT text FROM facts WHERE {database.LIVE}", {"as_of": 100.5 + n}).fetchall() == [
             (f"value {n}",)
         ]
     db.close()

@@ -46,6 +46,24 @@ def test_set_keeps_comments_and_other_settings(z, config, text):
         ("metrics.memory_recall.target", "85", "<= 1"),
         ("metrics.memory_recall.target", "0.5", "above its critical"),
         ("governor.max_files", "many", "governor.max_files"),
+        ("routing.weights.health", "0", "routing.weights.health is 0"),
+        ("spending.daily_dollars", "-1", "spending.daily_dollars"),
+        ("executors", "[a]", "must map names"),
+        ("executors", "{a.b: {backend: ollama}}", "no dots"),
+        ("executors.x", "ollama", "executors.x must be a mapping"),
+        ("executors.x.model", "m", "executors.x.backend is missing"),
+        ("executors.x", "{backend: claude}", "Did you mean claude-code?"),
+        ("executors.x", "{backend: [a]}", "executors.x.backend"),
+        ("executors.x", "{backend: ollama, teir: frugal}", "Did you mean tier?"),
+        ("executors.x", "{backend: openai, model: m}", "executors.x.base_url is missing"),
+        ("executors.x", "{backend: ollama, command: x}", "executors.x.command means nothing"),
+        *[
+            ("executors.x", f"{{backend: openai, {entry}}}", f"executors.x.{entry.split(':')[0]} is not valid")
+            for entry in (
+                *("timeout: 5m", "timeout: nan", "context: 10", "price: 3", "price: {inptu: 1}", "command: []"),
+                *("api_key_env: sk-abc", "base_url: example.org", "base_url: 'http://h:99999'"),
+            )
+        ],
     ],
 )
 def test_a_bad_value_is_refused_and_the_file_is_untouched(z, config, key, value, cause):
@@ -70,6 +88,24 @@ def test_a_bad_file_is_named_with_its_cause(z, config, content, cause):
     config.write_bytes(content)
     message = z.error("introspect")
     assert str(config) in message and cause in message
+
+
+@pytest.mark.parametrize(
+    ("entry", "tier", "paid"),
+    [
+        ("backend: ollama", "frugal", False),
+        ("backend: ollama, model: 'big:cloud'", "frugal", True),
+        ("backend: openai, model: m, base_url: 'http://localhost:8000/v1'", "frugal", False),
+        ("backend: openai, model: m, base_url: 'http://localhost:4000', api_key_env: KEY", "standard", True),
+        ("backend: openai, model: m, base_url: 'http://localhost.example.org/v1'", "standard", True),
+        ("Backend: claude-code, keywords: sql", "frontier", True),
+        ("backend: command, command: [sleep, 1]", "standard", False),
+        ("backend: command, command: x, price: {call: 1}, tier: frugal", "frugal", True),
+    ],
+)
+def test_an_executor_gets_the_defaults_of_its_backend(z, entry, tier, paid):
+    value = z("config", "set", "executors.Mine", f"{{{entry}}}")["value"]
+    assert (value["tier"], value["paid"]) == (tier, paid)
 
 
 def test_a_file_as_windows_saves_it_reads_the_same(z, config):

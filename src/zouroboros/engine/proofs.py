@@ -1,24 +1,16 @@
 """What each kind of change must show, once it is within the rules and has done no harm."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from zouroboros.core.clock import WINDOW
 from zouroboros.engine import looks
 from zouroboros.engine.bench import Bench
 from zouroboros.engine.change import Diff, Proposal
 from zouroboros.engine.metrics import Readings
+from zouroboros.engine.trial import Verdict
 from zouroboros.engine.yardstick import Reading, movement
 from zouroboros.memory.graph import Link
-
-Outcome = Literal[
-    "kept", "discarded", "inconclusive", "reverted", "reported", "awaiting_approval", "blocked", "nothing_to_do"
-]
-
-
-class Verdict(NamedTuple):
-    outcome: Outcome
-    reason: str
 
 
 class Exhibit(NamedTuple):

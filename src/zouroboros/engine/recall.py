@@ -10,8 +10,7 @@ from zouroboros.core.digest import digest
 from zouroboros.engine.yardstick import Reading, Unmeasured
 from zouroboros.memory import meaning
 from zouroboros.memory.cases import Case
-from zouroboros.memory.database import Database
-from zouroboros.memory.facts import LIVE
+from zouroboros.memory.database import LIVE, Database
 from zouroboros.memory.search import ranker
 
 DEPTH = 10

@@ -5,8 +5,8 @@ from typing import Any
 
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.memory import facts, loops, names, procedures
-from zouroboros.memory.database import Database, select, transaction
-from zouroboros.memory.facts import COLUMNS, LIVE
+from zouroboros.memory.database import LIVE, Database, select, transaction
+from zouroboros.memory.facts import COLUMNS
 
 Record = dict[str, Any]
 

@@ -15,6 +15,11 @@ Database = sqlite3.Connection
 
 STEPS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 """Append-only: a released step is never edited, renamed or reordered."""
+LIVE = (
+    "created_at <= :as_of AND (expires_at IS NULL OR expires_at > :as_of)"
+    " AND (superseded_at IS NULL OR superseded_at > :as_of)"
+)
+"""SQL that holds for a fact in force at `:as_of`."""
 APPLICATION_ID = 0x5A4F5552  # "ZOUR"
 PATIENCE = 120.0
 """Seconds that a writer waits for another."""

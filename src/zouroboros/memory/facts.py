@@ -9,14 +9,8 @@ from zouroboros.core.digest import digest
 from zouroboros.core.errors import ZouroborosError, suggestion
 from zouroboros.core.redact import MASK, is_secret_name, redact
 from zouroboros.memory import wikilinks
-from zouroboros.memory.database import Database, transaction
+from zouroboros.memory.database import LIVE, Database, transaction
 from zouroboros.memory.search import index
-
-LIVE = (
-    "created_at <= :as_of AND (expires_at IS NULL OR expires_at > :as_of)"
-    " AND (superseded_at IS NULL OR superseded_at > :as_of)"
-)
-"""SQL that holds for a fact in force at `:as_of`."""
 
 DECAY = {"permanent": None, "stable": 90 * DAY, "active": 14 * DAY, "session": DAY, "checkpoint": DAY / 6}
 CATEGORIES = ("preference", "fact", "decision", "convention", "reference", "project", "other")

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from zouroboros.memory import names
-from zouroboros.memory.database import Database
-from zouroboros.memory.facts import LIVE
+from zouroboros.memory.database import LIVE, Database
 
 COMMON_SHARE, COMMON_FLOOR = 0.02, 12
 """A proper noun in more than this share of a project's facts, and more than this many, says nothing specific."""

@@ -7,8 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from zouroboros.adapters.embedder import Embedder
-from zouroboros.memory.database import Database, transaction
-from zouroboros.memory.facts import LIVE
+from zouroboros.memory.database import LIVE, Database, transaction
 from zouroboros.memory.meaning import BATCH
 from zouroboros.memory.search.ranker import Scope
 

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from zouroboros.core import documents, settings
 from zouroboros.core.clock import DAY, parse_time
 from zouroboros.core.errors import ZouroborosError
-from zouroboros.engine import audit, change, ledger, looks, operators, playbooks, trial
+from zouroboros.engine import audit, change, ledger, looks, operators, playbooks
 from zouroboros.engine.bench import Bench
 from zouroboros.engine.change import Diff
 from zouroboros.engine.ledger import Entry
-from zouroboros.engine.proofs import Verdict
+from zouroboros.engine.playbook_trial import PlaybookTrial, Result, first_that_stands
 from zouroboros.engine.subject import Subject
-from zouroboros.engine.trial import Result
+from zouroboros.engine.trial import Verdict
 from zouroboros.memory import tunings
 from zouroboros.memory.database import Database, transaction
 
@@ -51,9 +51,9 @@ def attempt(live: Database, bench: Bench, id: str, dry_run: bool = False) -> Res
         if earlier.status == "awaiting_approval":
             return Result(id, letter, "awaiting_approval", earlier.summary, _ask(id), earlier.seal)
         result = Result(id, letter, "nothing_to_do", earlier.summary, "This prescription is used up. Prescribe again.")
-    elif findings := trial.first_that_stands(bench, operators.proposals(bench)):
-        result = trial.result(id, bench, findings[0], findings[1:])
-        diff = findings[0].diff if findings[0].stands else diff
+    elif tried := first_that_stands(bench, operators.proposals(bench)):
+        result = tried[0].result(id, tried[1:])
+        diff = tried[0].diff if tried[0].verdict.stands else diff
         if (diff.rows or diff.files) and (
             result.violations or bench.playbook.needs_approval(bench.subject.settings.governor)
         ):
@@ -78,12 +78,12 @@ def approve(live: Subject, id: str, seal: str) -> Result:
         entry = _pending(live.db, id)
         bench = Bench(copy, playbooks.named(entry.playbook), entry.override)
         proven = Verdict("reported" if bench.playbook.proof == "none" else "kept", "A person approved it.")
-        finding = trial.judge(bench, entry.diff.as_proposal(entry.summary), proven)
-        result = trial.result(entry.id, bench, finding)
+        trial = PlaybookTrial(bench, entry.diff.as_proposal(entry.summary), proven)
+        result = trial.result(entry.id)
         if not seal == entry.seal == result.seal:
             result = replace(result, outcome="blocked", reason="What it was measured on has changed. Run a new cycle.")
         stands = result.outcome in ("kept", "reported")
-        result = _conclude(live.db, bench, result, finding.diff if stands else Diff())
+        result = _conclude(live.db, bench, result, trial.diff if stands else Diff())
         if result.outcome not in ("kept", "reported"):
             ledger.close(live.db, entry, "void", result.reason)
         return result

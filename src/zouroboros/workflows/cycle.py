@@ -4,9 +4,9 @@ from msgspec import Struct
 
 from zouroboros.engine import audit, change, ledger
 from zouroboros.engine.bench import Bench
+from zouroboros.engine.playbook_trial import Result
 from zouroboros.engine.scorecard import Scorecard
 from zouroboros.engine.subject import Subject
-from zouroboros.engine.trial import Result
 from zouroboros.memory import backups, meaning
 from zouroboros.skills import evolve, prescribe
 from zouroboros.skills.introspect import introspect

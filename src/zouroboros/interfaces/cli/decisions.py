@@ -8,7 +8,7 @@ import msgspec
 from zouroboros.core.clock import iso
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.engine import audit, ledger
-from zouroboros.engine.trial import Result
+from zouroboros.engine.playbook_trial import Result
 from zouroboros.interfaces.cli import report
 from zouroboros.interfaces.cli.output import ANSWER_IS_NO, Answer, answers, say, to_stderr
 from zouroboros.interfaces.cli.session import COUNT, open_memory, open_subject

@@ -11,8 +11,8 @@ from rich.text import Text
 
 from zouroboros.engine import metrics, playbooks
 from zouroboros.engine.change import Diff, Row
+from zouroboros.engine.playbook_trial import Result
 from zouroboros.engine.scorecard import Line, Scorecard
-from zouroboros.engine.trial import Result
 from zouroboros.interfaces.cli.output import inert, one_line, plural, say
 from zouroboros.memory.database import Database
 

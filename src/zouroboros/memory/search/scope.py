@@ -4,8 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from zouroboros.memory.database import Database
-from zouroboros.memory.facts import LIVE
+from zouroboros.memory.database import LIVE, Database
 
 
 class Scope(NamedTuple):

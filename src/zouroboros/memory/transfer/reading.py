@@ -14,7 +14,7 @@ from zouroboros.adapters.git import project_of
 from zouroboros.core import documents
 from zouroboros.core.clock import parse_time
 from zouroboros.core.errors import ZouroborosError, suggestion
-from zouroboros.core.redact import redact
+from zouroboros.core.values import redact_all
 from zouroboros.memory import facts
 from zouroboros.memory.database import Database, transaction
 from zouroboros.memory.facts import Fact
@@ -116,7 +116,7 @@ class _Importer:
             nested = JSON_COLUMNS.get((table, name))
             if name not in types or not (value is None or isinstance(value, nested or _TYPES[types[name]])):
                 raise ZouroborosError(f"{table} cannot hold this {name}. Export the memory again.")
-            row[name] = json.dumps(_clean(value)) if nested else _clean(value)
+            row[name] = json.dumps(redact_all(value)) if nested else redact_all(value)
         try:
             self.records[table] += self.db.execute(
                 f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) ON CONFLICT DO NOTHING",
@@ -124,14 +124,6 @@ class _Importer:
             ).rowcount
         except (sqlite3.IntegrityError, OverflowError) as error:
             raise ZouroborosError(f"The record is not whole ({error}). Export the memory again.") from None
-
-
-def _clean(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _clean(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_clean(item) for item in value]
-    return redact(value) if isinstance(value, str) else value
 
 
 def _time(value: str | float | None) -> float | None:

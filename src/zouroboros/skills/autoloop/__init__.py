@@ -1,0 +1,1 @@
+"""Autoloop: optimise one file against one metric, and keep only the wins that fresh runs confirm."""
