@@ -6,6 +6,7 @@ import textwrap
 from pathlib import Path
 
 from zouroboros.core import settings
+from zouroboros.engine.models import open_model
 
 PRELUDE = """\
 import fcntl, json, os, sys
@@ -51,6 +52,10 @@ class Scripted:
 
 def configure(workspace, name, **options):
     settings.assign(workspace.config, f"executors.{name}", json.dumps(options))
+
+
+def opened(workspace, name=None):
+    return open_model(workspace, settings.load(workspace.config), name)
 
 
 def fenced(text, language=""):

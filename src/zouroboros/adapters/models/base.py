@@ -27,9 +27,13 @@ class Unreachable(ModelError):
     kind = "unreachable"
 
 
-class TimedOut(ModelError):
-    """The call was stopped before it could say what it had cost."""
+class Stopped(ModelError):
+    """The call was ended before it could say what it had cost."""
 
+    kind = "killed"
+
+
+class TimedOut(Stopped):
     kind = "timed out"
 
 

@@ -100,6 +100,7 @@ def _client(executor: Executor, request: Request) -> Iterator[openai.OpenAI]:
         raise Unreachable(f"The variable {variable} holds no key. Export it, or change `api_key_env`.")
     transport = openai.DefaultHttpxClient(trust_env=not is_loopback(url), follow_redirects=False)
     client = openai.OpenAI(base_url=url, api_key=key, timeout=request.timeout, max_retries=0, http_client=transport)
+    client.organization = client.project = None
     # The SDK's time-out is for silence, and some servers send blanks while they think.
     alarm, started = threading.Timer(request.timeout, client.close), time.monotonic()
     alarm.daemon = True

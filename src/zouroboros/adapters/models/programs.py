@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from zouroboros.adapters import process
-from zouroboros.adapters.models.base import Completion, Request, Unreachable, timed_out
+from zouroboros.adapters.models.base import Completion, Request, Stopped, Unreachable, timed_out
 from zouroboros.adapters.process import Finished
 from zouroboros.core.executors import Executor
 from zouroboros.core.work import INTERNAL_MARK
@@ -47,6 +47,8 @@ def launch(command: str | Sequence[str], request: Request, env: Mapping[str, str
         )
     if finished.timed_out:
         raise timed_out(request)
+    if finished.code < 0:
+        raise Stopped(f"It was ended by signal {-finished.code}.")
     if finished.code in (process.NOT_FOUND, process.NOT_EXECUTABLE):
         raise Unreachable(f"It could not be started. Check its `command`. {exit_of(finished)}")
     return finished

@@ -20,6 +20,7 @@ from zouroboros.engine.models.fences import blocks, without_thinking
 from zouroboros.engine.models.fitting import shorten
 
 _OPENING = re.compile(r"[{\[]")
+_INTERVAL = re.compile(r"\[[\w., -]*\)")  # such as [0, 1), whose bracket never closes
 
 
 class Misfit(ModelError):
@@ -81,7 +82,8 @@ def _values(reply: str) -> Iterator[Any]:
         try:
             value, position = _DECODER.raw_decode(reply, opening.start())
         except (ValueError, RecursionError):
-            position = _past_brackets(reply, opening.start())
+            interval = _INTERVAL.match(reply, opening.start())
+            position = interval.end() if interval else _past_brackets(reply, opening.start())
         else:
             found = True
             yield value

@@ -1,6 +1,7 @@
 """One edit of a folder: what the model is told about the file, and what becomes of its reply."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from zouroboros.adapters.models.base import ModelError
@@ -41,12 +42,12 @@ class Edit:
         text = self._masks.file.replace("\r\n", "\n").removesuffix("\n")
         if self.in_place and len(text.encode()) > room:
             return f"\n\n{self.target} is too long to show here. Read it in the current folder."
-        fence = fence_for(text)
+        fence = fence_for(text, self.target)
         return f"\n\nThe present text of {self.target}:\n{fence}\n{text}\n{fence}"
 
     @property
     def instruction(self) -> str:
-        fence = fence_for(self._present or "")
+        fence = fence_for(self._present or "", self.target or "")
         block = (
             f"the whole new text of {self.target}, leaving nothing out, in one block fenced by {len(fence)} backticks"
         )
@@ -58,7 +59,7 @@ class Edit:
             how = f"Say in one line what you change. Then give {block}."
         return f"\n\n{how}" + (" Copy each numbered REDACTED mark as it stands." if self._masks.used else "")
 
-    def conclude(self, reply: str) -> tuple[str, ...]:
+    def conclude(self, reply: str, cut_off: bool) -> tuple[str, ...]:
         """Write the reply's file unless the folder was edited in place, and return the paths that changed."""
         after = self._survey()
         changed = {name for name in self._before.keys() | after.keys() if self._before.get(name) != after.get(name)}
@@ -67,13 +68,19 @@ class Edit:
             changed.add(name)
             if text is not None:
                 self._write(text)
-        elif name and not changed and (text := file_in(reply, name, self._masks.file)) is not None:
+        elif name and not changed and (text := file_in(reply, name, self._masks.file, cut_off)) is not None:
             return (name,) if self._write(self._in_the_files_manner(text)) else ()
         for other in sorted(changed - {name}) if self._masks.used else ():
             path = self.folder / other
             if path.is_file() and self._masks.appear_in(path.read_bytes()):
                 raise ModelError(f"It wrote a mark that stands for a secret into {other}. Discard this edit.")
         return tuple(sorted(changed))
+
+    def abandon(self) -> None:
+        """After a failure: a program may have got as far as writing the target, with our marks in it."""
+        with suppress(ModelError):
+            if (text := self._read()) not in (None, self._present):
+                self._write(text or "")
 
     def _in_the_files_manner(self, text: str) -> str:
         """With the line ends and byte order mark that the file had."""

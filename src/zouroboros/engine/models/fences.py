@@ -27,23 +27,26 @@ class Block(NamedTuple):
     closed: bool
 
 
-def fence_for(text: str) -> str:
-    """A fence that nothing in `text` can close."""
-    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+def fence_for(text: str, target: str = "") -> str:
+    """A fence that nothing in `text` can close, nor a code block that is added to a Markdown `target`."""
+    least = 4 if target.lower().endswith(_MARKDOWN) else 3
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def without_thinking(reply: str) -> str:
     return _THINKING.sub("", reply)
 
 
-def file_in(reply: str, target: str, present: str = "") -> str | None:
+def file_in(reply: str, target: str, present: str = "", cut_off: bool = False) -> str | None:
     """The new text of `target`, with LF line ends, or None if `reply` gives none. `present` is its text now."""
     path, present = PurePath(target), present.replace("\r\n", "\n")
-    inner = {fence[2] for line in present.split("\n") if (fence := _FENCE.fullmatch(line))}
-    found = blocks(reply, inner | {"```"} if path.suffix.lower() in _MARKDOWN else inner)
+    inner = {fence[2] for line in present.split("\n") if (fence := _FENCE.fullmatch(line)) and not fence[1]}
+    inner |= {"```"} if path.suffix.lower() in _MARKDOWN else set()
+    found = blocks(reply, inner)
     named = [block for block in found if {target, path.name} & set(re.split(r"[\s:=\"']+", block.info))]
-    found = named or [block for block in found if not _is_aside(block, path.suffix.lower())]
-    if not all(block.closed for block in found):
+    found = named or [block for block in found if not _is_aside(block.info, path.suffix.lower())]
+    # Where fences can nest, one that seems to close the file may be the start of a block that was lost.
+    if not all(block.closed for block in found) or (cut_off and inner):
         raise ModelError(f"The reply was cut off inside its fenced block, so {target} was left as it was.")
     texts = [block.text for block in found if block.text.strip()]
     if not texts:
@@ -70,7 +73,7 @@ def blocks(reply: str, inner: set[str] | frozenset[str] = frozenset()) -> list[B
             for number, fence in fences.items()
             if number > start and fence[2].startswith(mark) and len(fence[1]) <= len(indent)
         ]
-        closing = _last(peers) if mark in inner and not _is_aside(Block(info, "", True), ".md") else _matching(peers)
+        closing = _last(peers) if mark in inner and not _is_aside(info, ".md") else _matching(peers)
         end = len(lines) if closing is None else closing
         text = "".join(line.removeprefix(indent) + "\n" for line in lines[start + 1 : end])
         found.append(Block(info, text, closing is not None))
@@ -88,16 +91,14 @@ def _matching(fences: list[tuple[int, bool]]) -> int | None:
 
 
 def _last(fences: list[tuple[int, bool]]) -> int | None:
-    """Where a block ends if the fences inside it come in pairs: at a bare one after which only whole blocks follow."""
-    inside = False
-    for index, (number, labelled) in enumerate(fences):
-        rest = fences[index + 1 :]
-        if not inside and not labelled and len(rest) % 2 == 0 and all(opens for _, opens in rest[::2]):
+    """Where a block ends if the fences inside it come in pairs: at a bare one that no bare one follows to close it."""
+    for index in range(0, len(fences), 2):
+        number, labelled = fences[index]
+        if not labelled and (index + 1 == len(fences) or fences[index + 1][1]):
             return number
-        inside = not inside
     return None
 
 
-def _is_aside(block: Block, suffix: str) -> bool:
-    language = block.info.lower().partition(" ")[0]
+def _is_aside(info: str, suffix: str) -> bool:
+    language = info.lower().partition(" ")[0]
     return language in _ASIDES and suffix not in _ASIDES[language]

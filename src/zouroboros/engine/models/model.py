@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zouroboros.adapters.models import backend_of
-from zouroboros.adapters.models.base import Completion, ModelError, Request, TimedOut, Unreachable, timed_out
+from zouroboros.adapters.models.base import Completion, ModelError, Request, Stopped, Unreachable, timed_out
 from zouroboros.core.executors import BILLING_BACKENDS, CHAT_BACKENDS, Executor
 from zouroboros.core.redact import redact
 from zouroboros.core.settings import Spending
@@ -91,8 +91,12 @@ class Model:
             listing = edit.listing(self.room // 2)
             text = fit(edit.prompt, self.room, listing) + listing + edit.instruction
             request = Request(_EDITOR, text, tab.timeout, None, edit.folder, target, temperature=temperature)
-            with self._call(request, tab) as completion:
-                changed = edit.conclude(completion.text)
+            try:
+                with self._call(request, tab) as completion:
+                    changed = edit.conclude(completion.text, completion.cut_off)
+            except BaseException:
+                edit.abandon()
+                raise
             return Reply(completion.text, None, tab.cost, tab.tokens, changed)
 
     def _ask_for_data(self, request: Request, prompt: str, schema: Mapping[str, Any], tab: _Tab) -> Reply:
@@ -151,7 +155,7 @@ class Model:
                     )
                     cost, tokens = self._charge(completion, asked)
                 except ModelError as error:
-                    cost = cost if isinstance(error, TimedOut) else error.cost
+                    cost = cost if isinstance(error, Stopped) else error.cost
                     raise
                 finally:
                     tab.cost, tab.tokens = tab.cost + cost, tab.tokens + tokens
