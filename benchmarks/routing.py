@@ -125,9 +125,11 @@ def main() -> None:
         print(f"Best alone: {table.names[column]} solves {rates[column]:.1%} for ${costs[column]:.3f} a task")
     print("Assuming a check without error. Mean (least to most) over splits; cost as a share of the first above.")
     print(f"{'':26}{'solved':24}{'cost':24}draws of {DRAWN} that miss: solving, cost, either, goal")
+    hindsight = greedy(table)(np.arange(len(table.rows)))  # it has seen the tasks that it is judged on
     for label, planner, folds in (
         ("router, 10 folds", routed(table), 10),
         ("greedy order, 10 folds", greedy(table), 10),
+        ("greedy order, hindsight", lambda _: hindsight, 2),
         ("router, halves", routed(table), 2),
         ("greedy order, halves", greedy(table), 2),
         ("router, sparse history", routed(table, sparse=True), 10),

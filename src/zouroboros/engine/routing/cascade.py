@@ -5,6 +5,7 @@ where a solved task would cost more than one price, the same for all tasks, so m
 is the lowest at which tasks like those in the history keep the promise.
 """
 
+import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, takewhile
@@ -19,7 +20,7 @@ TOLERANCE = 0.01
 """The promise: a solve rate at most this far under the best executor's."""
 MARGIN, BUDGET = 0.03, 0.135
 """Estimates err, so a cascade aims this far over that rate while it costs at most this share of that executor."""
-NOISE, WIDEST_DOUBT = 0.3, 0.02
+NOISE, WIDEST_DOUBT = 0.4, 0.025
 """A cascade within the budget leaves it only for a shortfall that is more than `NOISE / sqrt(tasks)`, or this."""
 HOPELESS = 0.02
 """An attempt with a smaller chance is not worth the wait, even when it is free."""
@@ -101,7 +102,7 @@ class Cascade:
         best_rate = rates[np.isfinite(self._overheads)].max()
         budget = BUDGET * (costs + self._overheads)[rates >= best_rate - doubt].min()  # any of these may be the best
         solved = spent = accepted = 0.0
-        for price, group in groupby(sorted(rung for task in usual for rung in self._ladder(task)), lambda r: r.price):
+        for price, group in groupby(heapq.merge(*map(self._ladder, usual)), lambda rung: rung.price):
             gain, cost = np.sum([(rung.gain, rung.cost) for rung in group], 0) / len(usual)
             if spent + cost <= budget:
                 enough = best_rate + MARGIN

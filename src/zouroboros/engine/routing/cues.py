@@ -37,11 +37,11 @@ EDIT = _cues(r"""
     get, give, draft, pin, adjust, tweak, test
 """)
 BUILD = _cues(r"""
-    implement, (?:re)?build, develop, integrat, refactor, rewrit, rework, restructur, reorgani[sz], overhaul, migrat
-    (?<!the )port(?= (?:the|our|this|it)), upgrad, (?:re)?design, (?:re-?)?architect, set up, wire up, hook up, automat
-    introduc, extend, support, handl, split, decoupl, consolidat, moderni[sz], paralleli[sz], harden, deploy, roll out
-    backfill, instrument, train, scale, break (?:up|apart), untangl, come up with, sort out, put together, feature
-    ability to, so that (?:users|people|customers|admins), (?:let|allow) (?:users|people|customers|admins)
+    implement, teach, (?:re)?build, develop, integrat, refactor, rewrit, rework, restructur, reorgani[sz], overhaul
+    migrat, (?<!the )port(?= (?:the|our|this|it)), upgrad, (?:re)?design, (?:re-?)?architect, set up, wire up, hook up
+    automat, introduc, extend, support, handl, split, decoupl, consolidat, moderni[sz], paralleli[sz], harden, deploy
+    roll out, backfill, instrument, train, scale, break (?:up|apart), untangl, come up with, sort out, put together
+    feature, ability to, so that (?:users|people|customers|admins), (?:let|allow) (?:users|people|customers|admins)
 """)
 REASON = _cues(r"""
     why, debug(?:ging)?(?! (?:log|print|line|statement|level|flag|mode)), diagnos, investigat, troubleshoot, root cause
@@ -114,6 +114,7 @@ FOUNDATION = _cues(r"""
 """)
 DISPOSING = _cues(r"delet, drop, purg, wip, eras, destroy, truncat, remov, revok, rotat, force[- ]push, send, overwrit")
 FINAL = _cues(r"""
+    never ~ break, (?:later|afterwards) (?:would|will) be ~ (?:impossible|expensive|painful|costly|hard)
     irreversibl[ey], irrevocabl[ey], permanent, for good, forever, for ever, once and for all, one[- ]way, set in stone
     no (?:way|going|turning|coming|path|road) back, point of no return, no (?:rollback|undo|do-?over|second chance)
     lock(?:s|ed|ing)?(?: \w+)?[- ]in(?:to)?, stuck with, live with, one (?:shot|chance), binding, non-?reversible

@@ -49,7 +49,8 @@ class History:
         self.paid[cells] = [outcome.cost for outcome in outcomes]
         self.attempts: Array = self.seen.sum(0)
         self._usual_cost = self.paid.sum(0) / self.attempts
-        self._costs = self.paid + (1 - self.seen) * self._usual_cost
+        self._unseen, self._tried = 1 - self.seen, [np.flatnonzero(column) for column in self.seen.T]
+        self._costs = self.paid + self._unseen * self._usual_cost
         fits = [_fit(self.won, self.seen - self.won, spread) for spread in _SPREADS]
         _, self._model, self._difficulty = max(fits, key=lambda fit: fit[0])
         self._known: dict[frozenset[int], Prospects] = {}
@@ -73,14 +74,14 @@ class History:
         return int(self.seen[lost, self.columns[name]].sum())
 
     def _prospects(self, failed: list[int]) -> Prospects:
-        left, unseen = self._difficulty, _USUAL  # by task and level; by level
-        for column in failed:
-            missed = 1 - self._model[:, column]
-            left = left * np.where(self.seen[:, [column]], 1 - self.won[:, [column]], missed)
-            unseen = unseen * missed
-        weight, levels = left.sum(1), left.sum(0) + unseen / unseen.sum()
+        missed = (1 - self._model[:, failed]).prod(1)  # by level
+        left = self._difficulty * missed  # by task and level
+        for column in failed:  # an attempt that was seen takes the place of the model's guess
+            rows = self._tried[column]
+            left[rows] *= (1 - self.won[rows, column, None]) / (1 - self._model[:, column])
+        weight, levels = left.sum(1), left.sum(0) + _USUAL * missed / (_USUAL @ missed)
         tasks, expected = weight.sum() + 1e-9, levels @ self._model / levels.sum()
-        wins = weight @ self.won + (left.T @ (1 - self.seen) * self._model).sum(0)
+        wins = weight @ self.won + (left.T @ self._unseen * self._model).sum(0)
         # The squared error of the model is about 1 / tasks by chance alone. What exceeds that is real: for all
         # executors on average, or for one of them by two standard errors.
         error = (wins / tasks - expected) ** 2 / (expected * (1 - expected))
@@ -94,7 +95,7 @@ class History:
 
 def _fit(won: Array, lost: Array, spread: float) -> tuple[float, Array, Array]:
     """By expectation-maximisation: the evidence, each executor's chance by level, and each task's likely level."""
-    ability = np.zeros(won.shape[1])
+    ability, seen, wins = np.zeros(won.shape[1]), won + lost, won.sum(0)
     for _ in range(_ROUNDS):
         chance = 1 / (1 + np.exp(spread * _LEVELS[:, None] - ability))
         fit = won @ np.log(chance).T + lost @ np.log1p(-chance).T + np.log(_USUAL)
@@ -102,7 +103,7 @@ def _fit(won: Array, lost: Array, spread: float) -> tuple[float, Array, Array]:
         levels = np.exp(fit - peak)
         total = levels.sum(1, keepdims=True)
         levels /= total
-        tried = levels.T @ (won + lost)
-        slope = won.sum(0) - (tried * chance).sum(0) - ability / _ABILITY_VARIANCE
+        tried = levels.T @ seen
+        slope = wins - (tried * chance).sum(0) - ability / _ABILITY_VARIANCE
         ability += np.clip(slope / ((tried * chance * (1 - chance)).sum(0) + 1 / _ABILITY_VARIANCE), -1, 1)
     return float((peak + np.log(total)).sum()) + _SPREADS[spread], chance, levels

@@ -16,8 +16,9 @@ WORDS = 40
 """How many of a task's first distinct words are read."""
 RARITY = 5.0
 """A word seen in this many tasks is half believed."""
-DOUBT = 1.0
-"""Words count for nothing until their predictions beat chance by this many standard errors."""
+DOUBT = 2.0, 1.0
+"""Words count for nothing until their predictions beat chance by this many standard errors: of success, and
+of cost. A wrong guess of the first loses tasks, and of the second only a little money."""
 
 
 class Leaning(NamedTuple):
@@ -56,7 +57,7 @@ class Likeness:
         np.add.at(guesses, rows, (sums[words] - surprise[rows]) / (counts[words] - seen[rows] + RARITY))
         self._centre = (guesses * seen).sum(0) / attempts
         self._guesses = guesses - self._centre
-        self._trust = _trust(self._guesses * seen, surprise, attempts)
+        self._trust = _trust(self._guesses * seen, surprise, attempts, np.repeat(DOUBT, len(history.names)))
         rate = (history.won.sum(0) + 1) / (history.attempts + 2)
         self._trust[: len(rate)] /= rate * (1 - rate)  # from a change in the rate to one in log-odds
 
@@ -72,9 +73,9 @@ class Likeness:
         return Leaning(*np.exp(np.clip(guess * self._trust, -3, 3)).reshape(2, -1))
 
 
-def _trust(guesses: Array, truth: Array, samples: Array) -> Array:
+def _trust(guesses: Array, truth: Array, samples: Array, doubt: Array) -> Array:
     """The slope of the truth on the guesses, shrunk towards nothing by its own uncertainty."""
     agreement, size = np.maximum((guesses * truth).sum(0), 0), (guesses**2).sum(0) + 1e-12
     evidence = samples * agreement**2 / (size * (truth**2).sum(0) + 1e-12)
-    trust: Array = agreement / size * np.maximum(1 - DOUBT**2 / (evidence + 1e-12), 0)
+    trust: Array = agreement / size * np.maximum(1 - doubt**2 / (evidence + 1e-12), 0)
     return trust
