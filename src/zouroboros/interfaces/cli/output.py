@@ -1,17 +1,16 @@
 """How every command answers: one JSON document, or text that is safe for a terminal."""
 
 import functools
-import re
+import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from typing import Any, NamedTuple
 
 import click
-import msgspec
 
 ANSWER_IS_NO = 3
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 
 class Answer(NamedTuple):
@@ -46,12 +45,18 @@ def say(text: str = "", err: bool = False) -> None:
 
 
 def say_json(data: object) -> None:
-    click.echo(msgspec.json.encode(data))
+    click.echo(json.dumps(data, default=_plain))
+
+
+def _plain(value: object) -> object:
+    import msgspec  # loaded already if there is a struct to print, and slow to load if not
+
+    return msgspec.to_builtins(value)
 
 
 def inert(text: str) -> str:
     """Stored text must not be able to move the cursor or recolour the terminal."""
-    return _CONTROL.sub("", text)
+    return text.translate(_CONTROLS).encode(errors="ignore").decode()
 
 
 def one_line(text: str, width: int = 200) -> str:

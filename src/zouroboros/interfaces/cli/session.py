@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import click
 
 from zouroboros.adapters.git import project_of, repository_of
-from zouroboros.core import settings
 from zouroboros.core.clock import parse_as_of
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.workspace import Workspace
@@ -28,6 +27,7 @@ def open_memory(workspace: Workspace | None = None) -> Database:
 
 
 def open_subject(as_of: float | None = None, workspace: Workspace | None = None) -> "Subject":
+    from zouroboros.core import settings
     from zouroboros.engine.subject import Subject
 
     workspace = workspace or Workspace.from_environment()

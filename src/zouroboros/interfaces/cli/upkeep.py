@@ -35,13 +35,13 @@ def set_(key: str, value: str) -> Answer:
     db = open_memory()
     settings.assign(Workspace.from_environment().config, key, value)
     tunings.clear(db, ".".join(settings.split_key(key)))
-    return Answer({"key": key, "value": _in_force(key)}, f"Set {key}.")
+    return Answer({"key": key}, f"Set {key}.")
 
 
 @click.command()
 @answers
 def doctor() -> Answer:
-    """Check the settings, the memory, its backups and Ollama, and say what is off."""
+    """Check the settings, the memory, its backups, Ollama and the executors, and say what is off."""
     from zouroboros.workflows.doctor import examine
 
     checks = examine(Workspace.from_environment())

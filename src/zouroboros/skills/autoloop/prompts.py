@@ -2,8 +2,9 @@
 
 import re
 
+from zouroboros.core import personas
 from zouroboros.core.program import Program
-from zouroboros.engine import duels
+from zouroboros.engine import duels, stagnation
 from zouroboros.skills.autoloop.journal import Journal
 
 ATTEMPTS_SHOWN, NEAR_MISSES = 15, 3
@@ -31,6 +32,7 @@ def proposal(program: Program, journal: Journal, job: int, jobs: int) -> str:
         program.notes and f"Notes: {program.notes}",
         _history(program, journal),
         _advice(program, journal),
+        _lateral(journal),
         jobs > 1 and f"You are proposer {job + 1} of {jobs} in this round. Take your idea number {job + 1}.",
         _ANSWER,
     ]
@@ -70,3 +72,11 @@ def _advice(program: Program, journal: Journal) -> str:
     if how != "refine":
         return f"Nothing has helped in {len(stalled)} attempts. Explore: try a different algorithm or structure."
     return "Make one focused change."
+
+
+def _lateral(journal: Journal) -> str:
+    """When the attempts go round in circles, the method of the persona that suits the pattern."""
+    stall = stagnation.detect(
+        stagnation.Step(a.fingerprint, a.reason, a.score, failed=a.outcome != "kept") for a in journal.attempts
+    )
+    return f"{stall.reason} Use this method:\n{personas.load(stall.persona).body}" if stall else ""

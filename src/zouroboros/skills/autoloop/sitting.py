@@ -182,7 +182,11 @@ class Sitting:
             chart=str(chart),
         )
         if final.first:
-            best, baseline, error = sign * fmean(final.first), sign * fmean(final.second), duels.standard_error(final)
+            best, baseline, error = (
+                fmean(sign * s for s in final.first),
+                fmean(sign * s for s in final.second),
+                duels.standard_error(final),
+            )
             report = replace(report, baseline=baseline, best=best, gain_error=error, final_pairs=len(final.first))
         changes = diff(self._text(journal.began.commit), self._text(journal.best_commit), self.layout.target)
         reports.write_results(folder / "results.tsv", found)
