@@ -111,10 +111,13 @@ def test_a_repair_sees_the_error_and_can_be_kept(z, tmp_path, propose):
     assert "exited with 1.\noops" in proposer.prompts[1]
 
 
-def test_a_result_left_by_an_earlier_run_is_not_read_again(z, tmp_path, propose):
-    toy = Toy(
-        tmp_path, run="sh judge.sh >out && mv out score; true", extract="cat score", files={".gitignore": "score"}
-    )
+@pytest.mark.parametrize(
+    ("score", "setup"),
+    [("score", "none"), ("out/a/score", "mkdir -p out/a"), ("out/score", "mkdir out; touch out/score")],
+)
+def test_a_result_left_by_an_earlier_run_is_not_read_again(z, tmp_path, propose, score, setup):
+    run, files = f"v=$(sh judge.sh) && echo $v >{score}; true", {".gitignore": "score\nout"}
+    toy = Toy(tmp_path, run=run, extract=f"cat {score}", more=f"## Setup\n{setup}", files=files)
     propose("exit 1")
     assert statuses(z(*toy.arguments())) == ["crash"]
 
@@ -147,15 +150,16 @@ def test_the_users_checkout_is_untouched(z, tmp_path, propose, monkeypatch):
         "Path('judge.sh').write_text('echo 1')",
         "Path('judge.sh').unlink()",
         "Path('made.txt').write_text('other')",
+        "Path('made.big').write_text('other')",
         "Path('notes.txt').write_text('x'); os.system('git -c user.name=x -c user.email=x@x commit -qam hide')",
         "Path('value.sh').write_text('value=1; echo \"# x\" >>judge.sh')",
         "Path('value.sh').write_text('value=1; echo x >made.txt')",
     ],
 )
 def test_only_the_target_may_change_and_the_next_candidate_starts_clean(z, workspace, tmp_path, cheat):
-    text = program_text(experiments=3, more="## Setup\n`echo data >made.txt`").replace(
-        "- judge.sh", "- judge.sh\n- *.txt"
-    )
+    text = program_text(
+        experiments=3, more="## Setup\n`echo data >made.txt; head -c 2000000 /dev/zero >made.big`"
+    ).replace("- judge.sh", "- judge.sh\n- *.txt")
     toy = Toy(tmp_path, files={"program.md": text.replace("*.txt", "made.*"), "notes.txt": ""})
     honest = "assert Path('made.txt').read_text() == 'data\\n'; Path('value.sh').write_text('value=60')"
     Scripted(workspace, code=f"Path('value.sh').write_text('value=2')\nif call == 0: {cheat}\nelse: {honest}")

@@ -1,15 +1,17 @@
 """Working in someone's repository without touching their checkout: our own worktrees, commits and branches."""
 
-import os
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from zouroboros.adapters import process
 from zouroboros.core.errors import ZouroborosError
 
 TIMEOUT = 600.0
+SMALL_FILES, SMALL_BYTES = 200, 1 << 20
 # A hook of git sets these variables, and they would aim our commands at the user's own index.
 _GIT = ("env", "-uGIT_DIR", "-uGIT_WORK_TREE", "-uGIT_INDEX_FILE", "-uGIT_COMMON_DIR")
 _QUIETLY = (
@@ -120,9 +122,14 @@ class Worktree:
         return cls(root)
 
     def mark(self) -> None:
-        """Take what is here now, untracked files too, as the state that `reset` returns to."""
+        """Take what is here now as the state that `reset` returns to. What is large and untracked is only kept."""
+        small = {name for name in self._untracked() if _is_small(self.root / name)}
+        self._folders = [path for name in small for path in _within(self.root / name) if _is_folder(path)]
         self._git("add", "--update")
+        if small:
+            self._git("add", "--force", "--", *small)
         self._tree, self._extras = self._git("write-tree").strip(), self._untracked()
+        self._extras -= {f"{folder.relative_to(self.root)}/" for folder in self._folders}
 
     def changed(self) -> list[str]:
         """Tracked files that differ from the mark."""
@@ -134,10 +141,28 @@ class Worktree:
         self._git("read-tree", "--reset", "-u", self._tree)
         for name in self._untracked() - self._extras:
             path = self.root / name
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else os.unlink(path)
+            shutil.rmtree(path) if _is_folder(path) else path.unlink()
+        for folder in self._folders:
+            folder.mkdir(parents=True, exist_ok=True)
 
     def _untracked(self) -> set[str]:
         return set(self._git("ls-files", "--others", "--directory", "-z").split("\0")[:-1])
 
     def _git(self, *arguments: str) -> str:
         return git(self.root, *self._place, *arguments)
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def _within(path: Path) -> Iterator[Path]:
+    yield path
+    if _is_folder(path):
+        yield from path.rglob("*")
+
+
+def _is_small(path: Path) -> bool:
+    parts = list(islice(_within(path), SMALL_FILES + 1))
+    plain = all(part.name != ".git" and (part.is_file() or part.is_dir() or part.is_symlink()) for part in parts)
+    return plain and len(parts) <= SMALL_FILES and sum(part.lstat().st_size for part in parts) <= SMALL_BYTES
