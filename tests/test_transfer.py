@@ -10,6 +10,7 @@ import pytest
 from histories import Claude
 from memories import linkable, load, write_lines
 
+from zouroboros.memory.transfer.writing import TABLES
 from zouroboros.workflows.demo import write_history
 
 ORIGINAL = """
@@ -83,6 +84,8 @@ def test_export_then_import_loses_nothing(z, original, tmp_path, monkeypatch):
     z("memory", "feedback", id, "--query", "queue", "--used")
     z("memory", "store", "--entity", "store.redis", "--value", "Runs in a container")
     z("memory", "forget", "f1")
+    outcome = {"task_id": "t", "task": "Fix the typo", "executor": "small", "success": True, "cost": 0.1}
+    z("route", "import", write_lines(tmp_path / "outcomes.jsonl", [outcome]))
     z("cycle")
 
     def picture(name):
@@ -95,6 +98,17 @@ def test_export_then_import_loses_nothing(z, original, tmp_path, monkeypatch):
     assert z("memory", "import", tmp_path / "first.jsonl")["added"] == first[1]["facts"]
     assert z("memory", "import", tmp_path / "first.jsonl") == {"added": 0, "records": {}, "ignored_keys": []}
     assert picture("second.jsonl") == first
+
+
+def test_every_table_is_exported_or_is_known_to_stay_behind(db):
+    rebuilt = {"facts", "wikilinks", "vectors", "fact_places", "passages", "search_totals"}
+    local = {"changes", "looks", "ingested_files", "broken_lines", "model_calls", "runs", "run_steps"}
+    tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    assert {name for name in tables if not name.startswith(("_", "sqlite_", "facts_fts"))} == {
+        *TABLES,
+        *rebuilt,
+        *local,
+    }
 
 
 def test_export_does_not_overwrite_a_database(z, workspace):

@@ -14,12 +14,15 @@ SHORTEST_QUOTE = 12
 """A text shorter than this turns up elsewhere by chance, so such places are not quotations of it."""
 
 _QUOTING = {
-    "episodes": ("summary",),
-    "tool_calls": ("target", "output"),
+    "episodes": ("summary", "data"),
+    "tool_calls": ("target", "arguments", "output"),
     "skill_executions": ("error",),
     "open_loops": ("title",),
     "subjects": ("text",),
+    "outcomes": ("task",),
+    "run_steps": ("step",),
 }
+_JSON = {"data", "arguments", "step"}
 
 
 def forget(db: Database, workspace: Workspace, id: str) -> list[str]:
@@ -80,16 +83,15 @@ def _drop_from_changes(db: Database, seq: int) -> None:
 
 
 def _drop_quotations(db: Database, text: str) -> None:
+    escaped = {json.dumps(text, ensure_ascii=ascii)[1:-1] for ascii in (True, False)}
     for table, columns in _QUOTING.items():
+        rewritable = " AND origin = 'work'" if table == "episodes" else ""
         for column in columns:
-            rewritable = " AND origin = 'work'" if table == "episodes" else ""
             query = f"UPDATE {table} SET {column} = replace({column}, ?1, ?2) WHERE instr({column}, ?1){rewritable}"
-            db.execute(query, (text, GONE))
-    escaped = [json.dumps(text, ensure_ascii=ascii)[1:-1] for ascii in (True, False)]
+            if column in _JSON:  # a text that happens to match JSON's own syntax must not break it
+                query += f" AND json_valid(replace({column}, ?1, ?2))"
+            db.executemany(query, [(form, GONE) for form in (escaped if column in _JSON else [text])])
     for form in escaped:
-        db.execute(
-            "UPDATE tool_calls SET arguments = replace(arguments, ?1, ?2) WHERE instr(arguments, ?1)", (form, GONE)
-        )
         db.execute("DELETE FROM sightings WHERE instr(data || signature, ?)", (form,))
         db.execute("DELETE FROM procedures WHERE instr(text, ?) OR instr(steps, ?)", (text, form))
     db.execute("DELETE FROM recall_cases WHERE instr(query, ?)", (text,))

@@ -14,13 +14,14 @@ from zouroboros.memory.transfer.original import is_database
 
 TABLES = (
     *("links", "fact_uses", "recall_cases", "episodes", "skill_executions", "tool_calls"),
-    *("procedures", "sightings", "open_loops", "tunings", "forgotten"),
+    *("procedures", "sightings", "open_loops", "tunings", "forgotten", "outcomes"),
     *("sessions", "turns", "statements", "asides", "subjects"),  # so that a later ingest knows what it has seen
 )
 FACT_COLUMNS = {"links": ("source", "target"), "fact_uses": ("fact",)}
 """Columns that hold a fact's row number, which travels as its id."""
 JSON_COLUMNS: dict[tuple[str, str], type] = {
     ("episodes", "data"): dict,
+    ("outcomes", "procedures"): list,
     ("procedures", "steps"): list,
     ("recall_cases", "expected"): list,
     ("recall_cases", "excluded"): list,
