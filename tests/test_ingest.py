@@ -273,3 +273,9 @@ def test_an_event_without_output_is_completed_by_the_item(db, take, command, cod
     item = session.records.pop()
     assert take(session).failures + take(session.raw(item)).failures == 1
     assert db.execute("SELECT outcome, output FROM tool_calls").fetchall() == [("failure", "--- FAIL: TestTax")]
+
+
+def test_an_event_outranks_output_that_looks_like_an_exit_code(take):
+    session = Codex("s1").prompt("Show the log").shell("cat run.log", "Exit code: 3", form="event")
+    del session.records[-2]["payload"]["aggregated_output"]
+    assert take(session).failures == 0

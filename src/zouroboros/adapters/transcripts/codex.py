@@ -189,7 +189,8 @@ class Codex:
             result, process = read_output(output, step.kind == "shell")
             if process:
                 _remember(self.state.processes, f"#{process}", key)
-            self.talk.finish(key, result, final=False)
+            is_reported = key in self.state.reported  # the event has said how it ended, and this adds only the output
+            self.talk.finish(key, Result("unknown", result.text) if is_reported else result, final=False)
 
     def _report(self, tool: str, event: Fields) -> None:
         """An event that says how a call ended. It may be the only record of the call."""
