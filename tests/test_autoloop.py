@@ -172,7 +172,7 @@ def test_the_guard_must_pass_for_a_keep(z, tmp_path, propose):
     toy = Toy(tmp_path, experiments=3, more='## Guard Command\n```\n. ./value.sh; [ "$value" -gt 10 ]\n```')
     proposer = propose("value=1", "value=20")
     assert statuses(z(*toy.arguments())) == ["discard", "keep"]
-    assert "guard command exited with 1" in proposer.prompts[1]
+    assert "guard command exited with 1" in proposer.prompts[1] and "+value=1\n" in proposer.prompts[1]
 
 
 def test_simpler_is_kept_only_if_no_worse_and_losing_a_comment_is_not_simpler(z, tmp_path, propose):

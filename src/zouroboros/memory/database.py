@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -149,7 +150,14 @@ def version(db: Database, path: Path) -> int:
 
 
 def _migrate(path: Path) -> None:
-    import sqlite_utils  # slow to import, so only when there is something to do
+    # sqlite-utils is slow to import, and twice as slow when it finds numpy or pandas, which migrations do not need.
+    hidden = {"numpy", "pandas"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import sqlite_utils
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
     migrations = sqlite_utils.Migrations("zouroboros")
     for number, file in enumerate(STEPS, start=1):

@@ -48,7 +48,9 @@ def recent(db: Database, project: str | None, outcome: str | None, limit: int) -
 def resolve(db: Database, id: str) -> None:
     """Mark work that was left open, or that failed, as dealt with."""
     if not db.execute(
-        "UPDATE episodes SET outcome = 'resolved' WHERE id = ? AND origin = 'work' AND outcome != 'success'", (id,)
+        "UPDATE episodes SET outcome = 'resolved', data = json_set(data, '$.resolved_by', 'hand')"
+        " WHERE id = ? AND origin = 'work' AND outcome != 'success'",
+        (id,),
     ).rowcount:
         raise ZouroborosError(f"There is no open or failed episode {id}. See: zouroboros memory episodes list")
 

@@ -5,6 +5,7 @@ import re
 from zouroboros.core import personas
 from zouroboros.core.program import Program
 from zouroboros.engine import duels, stagnation
+from zouroboros.memory.lessons import errors
 from zouroboros.skills.autoloop.journal import Journal
 
 ATTEMPTS_SHOWN, NEAR_MISSES = 15, 3
@@ -56,11 +57,13 @@ def _history(program: Program, journal: Journal) -> str:
     lines = []
     for attempt in journal.attempts[-ATTEMPTS_SHOWN:]:
         score = "" if attempt.score is None else f" at {program.direction * attempt.score:g}"
-        reason = attempt.reason.splitlines()
-        lines.append(
-            f"- {attempt.description}: {attempt.outcome}{score}. {' '.join(reason[:1] + reason[1:][-1:])[:240]}"
-        )
-    return "\n".join(["Tried so far, oldest first. Do not repeat these:", *lines]) if lines else ""
+        verdict, _, output = attempt.reason.partition("\n")
+        lines.append(f"- {attempt.description}: {attempt.outcome}{score}. {verdict} {errors.message(output)}".strip())
+    if not lines:
+        return ""
+    if (last := journal.attempts[-1]).outcome == "blocked" and (last.gain or 0) > 0:
+        lines.append(f"\nThe last one scored better, so it may be worth mending:\n{last.diff}\n{last.reason}")
+    return "\n".join(["Tried so far, oldest first. Do not repeat these:", *lines])
 
 
 def _advice(program: Program, journal: Journal) -> str:
