@@ -24,18 +24,18 @@ def subject(workspace, db):
     return Subject(workspace, db, settings.load(workspace.config), time.time())
 
 
-def load(folder, facts_file):
+def load(folder, facts_file, most=None):
     workspace = Workspace.at(Path(tempfile.mkdtemp(dir=folder)))
     db = database.connect(workspace.database)
     import_file(db, facts_file)
-    cases.add(db, cases.read(facts_file.with_name(facts_file.name.replace("facts", "cases"))))
+    cases.add(db, cases.read(facts_file.with_name(facts_file.name.replace("facts", "cases")))[:most])
     settings.assign(workspace.config, "embeddings.model", "''")
     return workspace, db
 
 
-def nights(folder, facts_file, weights, count):
+def nights(folder, facts_file, weights, count, most):
     """The weights after `count` cycles, the largest step on the way, and how many cycles moved them."""
-    workspace, db = load(folder, facts_file)
+    workspace, db = load(folder, facts_file, most)
     settings.assign(workspace.config, "recall.weights", str({name: float(f"{w:.6f}") for name, w in weights.items()}))
     steps = []
     with closing(db):
@@ -54,6 +54,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--scrambles", type=int, default=10)
     parser.add_argument("--cycles", type=int, default=40)
+    parser.add_argument("--cases", type=int, help="give the loop only this many cases")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     files = sorted(options.data.glob("chat-*.facts.jsonl"))
@@ -64,7 +65,7 @@ def main():
         for seed in range(options.seed, options.seed + options.scrambles):
             dice, trained = random.Random(seed), files[seed % len(files)]
             scrambled = {name: weight * 8 ** dice.uniform(-1, 1) for name, weight in DEFAULT_WEIGHTS.items()}
-            learned, largest, steps = nights(folder, trained, scrambled, options.cycles)
+            learned, largest, steps = nights(folder, trained, scrambled, options.cycles, options.cases)
             unseen = [pool for file in files if file != trained for pool in pools[file]]
             best, start, end = (fmean(p.recall(w) for p in unseen) for w in (DEFAULT_WEIGHTS, scrambled, learned))
             lost, won = lost + best - start, won + end - start

@@ -128,3 +128,8 @@ def test_a_kept_change_shows_as_trend(z, tmp_path):
     card = z("introspect")
     assert (card["trend"], metric(card, "Graph Connectivity")["trend"]) == (100, 1)
     assert "↑ 100" in z.text("introspect", "--verbose")
+
+
+def test_an_easy_score_says_what_chance_would_get(z, tmp_path):
+    load(z, tmp_path, linkable(10), [{"query": "module_1.py", "expected": ["a1"]}])
+    assert "facts picked at random would score 50%" in z.text("introspect")

@@ -68,6 +68,7 @@ def test_restatements_merge_but_different_statements_do_not(z):
     ids = {store(z, "style", text) for text in ("We indent with tabs.", "we indent  with tabs", "We indent with tabs!")}
     assert len(ids) == 1
     assert len({store(z, "style", text) for text in ("Use C", "Use C++", "x < 1.5", "x > 1.5", "x > 15")}) == 5
+    assert len({store(z, "shell", text) for text in ("ls -a", "ls -A", "cd .", "cd ..")}) == 4
     store(z, "git", "Trunk", "--key", "branch")
     store(z, "git", "trunk", "--key", "branch")
     assert found(z, "git branch") == ["trunk"]
@@ -194,7 +195,8 @@ def test_episodes_and_procedures_are_added_listed_and_resolved(z):
 def test_secrets_are_redacted_on_every_way_in(z, workspace, tmp_path):
     secret, plain = "ghp_" + "a1B2" * 9, "tr0ub4dor" + "Xq7"
     store(z, secret, f"token {secret}", "--key", secret)
-    store(z, "db", plain, "--key", "password")
+    store(z, "db", f"{plain} and more", "--key", "password")
+    store(z, "db_token", plain)
     load(z, tmp_path, [{"text": secret, "source": secret}], [{"query": secret, "expected": ["a"]}])
     z("track", "record", "--skill", "deploy", "--outcome", "failure", "--error", secret)
     z("memory", "loops", "add", secret)

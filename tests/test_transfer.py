@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 from histories import Claude
-from memories import linkable, load, write_lines
+from memories import evolve, linkable, load, spoiled, topics, write_lines
 
 from zouroboros.memory.transfer.writing import TABLES
 from zouroboros.workflows.demo import write_history
@@ -96,13 +96,18 @@ def test_export_then_import_loses_nothing(z, original, tmp_path, monkeypatch):
     first = picture("first.jsonl")
     monkeypatch.setenv("ZOUROBOROS_WORKSPACE", str(tmp_path / "elsewhere"))
     assert z("memory", "import", tmp_path / "first.jsonl")["added"] == first[1]["facts"]
-    assert z("memory", "import", tmp_path / "first.jsonl") == {"added": 0, "records": {}, "ignored_keys": []}
+    assert z("memory", "import", tmp_path / "first.jsonl") == {
+        "added": 0,
+        "declined": 0,
+        "records": {},
+        "ignored_keys": [],
+    }
     assert picture("second.jsonl") == first
 
 
 def test_every_table_is_exported_or_is_known_to_stay_behind(db):
     rebuilt = {"facts", "wikilinks", "vectors", "fact_places", "passages", "search_totals"}
-    local = {"changes", "looks", "ingested_files", "broken_lines", "model_calls", "runs", "run_steps"}
+    local = {"changes", "ingested_files", "broken_lines", "model_calls", "runs", "run_steps"}
     tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
     assert {name for name in tables if not name.startswith(("_", "sqlite_", "facts_fts"))} == {
         *TABLES,
@@ -147,7 +152,7 @@ def test_a_file_as_windows_saves_it_reads_the_same(z, tmp_path):
     path.write_bytes(
         '\ufeff{"ID": "a", "Text": "café", "Decay": "Permanent", "mood": 1}\r\n\r\n  \r\n{"text": "b"}'.encode()
     )
-    assert z("memory", "import", path) == {"added": 2, "records": {}, "ignored_keys": ["mood"]}
+    assert z("memory", "import", path) == {"added": 2, "declined": 0, "records": {}, "ignored_keys": ["mood"]}
     assert z("memory", "show", "a")["text"] == "café"
 
 
@@ -189,3 +194,44 @@ def test_forgetting_leaves_no_trace_and_ingest_does_not_bring_it_back(z, db, wor
     assert traces() == []
     z("memory", "store", "--entity", "vendor", "--value", said)
     assert len(z("memory", "search", "zanzibarquokka")["results"]) == 1
+
+
+def test_importing_an_undated_file_again_does_not_bring_an_old_value_back(z, tmp_path):
+    values = [{"entity": "app", "key": "db", "text": text} for text in ("sqlite", "mariadb", "sqlite")]
+    path = write_lines(tmp_path / "facts.jsonl", values)
+    assert z("memory", "import", path)["added"] == 3
+    z("memory", "store", "--entity", "app", "--key", "db", "--value", "postgres")
+    assert z("memory", "import", path)["added"] == 0
+    assert [result["text"] for result in z("memory", "search", "app db")["results"]] == ["postgres"]
+
+
+def test_learned_weights_travel_with_an_export(z, tmp_path, monkeypatch):
+    load(z, tmp_path, *topics(24))
+    z("config", "set", "recall.weights", json.dumps(spoiled()))
+    z("cycle")
+    weights = z("config", "get", "recall.weights")
+    z("memory", "export", tmp_path / "all.jsonl")
+    monkeypatch.setenv("ZOUROBOROS_WORKSPACE", str(tmp_path / "elsewhere"))
+    z("memory", "import", tmp_path / "all.jsonl")
+    assert z("config", "get", "recall.weights") == weights != spoiled()
+
+
+def test_forgetting_reaches_reports_and_replaced_files_and_names_a_damaged_backup(z, workspace):
+    said = "The quuxington ledger refuses foreign accounts"
+    id = z("memory", "store", "--entity", "ledger", "--value", said)["id"]
+    z("track", "record", "--skill", "pay", "--outcome", "failure", "--error", said)
+    assert said in json.dumps(evolve(z, "K"))
+    z("cycle")
+    z("memory", "restore")
+    (damaged := workspace.backups / "2020-01-01.db").write_bytes(b"garbage" * 1_000)
+    assert z("memory", "forget", id)["unerased"] == [str(damaged)]
+    assert [path for path, content in contents(workspace.state).items() if b"uxington" in content] == []
+
+
+def test_forgetting_a_short_value_holds_for_its_own_subject_and_wikilinks_move_on(z, tmp_path):
+    ports = [{"id": name, "entity": name, "key": "port", "text": "8080"} for name in "ab"]
+    load(z, tmp_path, [{"entity": "a", "text": "Serves the shop"}, ports[0], {"id": "c", "text": "Calls [[a]]"}])
+    z("memory", "forget", "a")
+    imported = z("memory", "import", write_lines(tmp_path / "ports.jsonl", ports))
+    assert (imported["added"], imported["declined"]) == (1, 1)
+    assert [link["text"] for link in z("memory", "show", "c")["links"]] == ["Serves the shop"]

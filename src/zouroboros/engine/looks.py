@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from zouroboros.core.digest import digest
+from zouroboros.core.weights import DEFAULT_WEIGHTS
 from zouroboros.engine import statistics
 from zouroboros.engine.recall import Pool
 from zouroboros.memory.database import Database
@@ -16,6 +17,8 @@ Weights = Mapping[str, float]
 
 FEWEST_GROUPS = 6
 """With fewer independent cases than this, not even a clean sweep is significant."""
+HOMEWARD_GROUPS, HOMEWARD_ALLOWANCE, HOMEWARD_DIP = 15, 0.3, 0.01
+"""The defaults were proved on other cases. To return to them from hand-set weights, this memory's need only agree."""
 STALLS = 3
 """Cycles in a row without a harmless step, after which a target is given up."""
 
@@ -31,11 +34,13 @@ class Look(Struct):
     after: float
     p: float
     allowance: float
+    homeward: bool
     stalls: int = 0
 
     @property
     def passed(self) -> bool:
-        return self.groups >= FEWEST_GROUPS and self.after > self.before and self.p <= self.allowance
+        rose = self.after > self.before - HOMEWARD_DIP * self.homeward
+        return self.groups >= FEWEST_GROUPS and rose and self.p <= self.allowance
 
     def leads_from(self, weights: Weights) -> bool:
         """Whether the walk is still on, and `weights` lie on its way."""
@@ -56,12 +61,21 @@ def take(start: Weights, target: Weights, held_out: Sequence[Pool], known: int, 
     gains = defaultdict(list)
     for pool in held_out:
         gains[pool.case.session or pool.case.id].append(pool.standing(target) - pool.standing(start))
-    reuse = sum(len(set(look.cases).intersection(ids)) for look in earlier if look.groups >= FEWEST_GROUPS)
+    reuse = sum(
+        len(set(look.cases).intersection(ids)) for look in earlier if look.groups >= FEWEST_GROUPS and not look.homeward
+    )
     before, after = (fmean([pool.recall(weights) for pool in held_out] or [0]) for weights in (start, target))
     p = statistics.chance_of_luck([fmean(group) for group in gains.values()])
-    allowance = statistics.allowance(reuse / max(1, len(ids)))
+    homeward = len(gains) >= HOMEWARD_GROUPS and alike(target, DEFAULT_WEIGHTS)
+    allowance = HOMEWARD_ALLOWANCE if homeward else statistics.allowance(reuse / max(1, len(ids)))
     id = digest(dict(start), dict(target), ids)
-    return Look(id, dict(start), dict(target), ids, known, len(gains), before, after, p, allowance)
+    return Look(id, dict(start), dict(target), ids, known, len(gains), before, after, p, allowance, homeward)
+
+
+def alike(first: Weights, second: Weights) -> bool:
+    """Whether two sets of weights have the same proportions, which are all that matters to a ranking."""
+    ratios = [first[name] / second[name] for name in second]
+    return max(ratios) / min(ratios) < 1.001
 
 
 def load(db: Database) -> list[Look]:

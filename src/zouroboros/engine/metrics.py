@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from zouroboros.core.clock import WINDOW
 from zouroboros.core.errors import ZouroborosError, suggestion
 from zouroboros.engine import recall
@@ -32,12 +34,16 @@ class Metric(NamedTuple):
 def _memory_recall(subject: Subject) -> Reading | Unmeasured:
     if not facts.any_live(subject.db, subject.as_of):
         return _NO_FACTS
-    return recall.reading(subject.pools, subject.weights)
+    reading = recall.reading(subject.pools, subject.weights)
+    if isinstance(reading, Reading) and (luck := recall.by_chance(subject.db, subject.questions)) >= 0.1:
+        return replace(reading, detail=f"{reading.detail}; facts picked at random would score {luck:.0%}")
+    return reading
 
 
 def _graph_connectivity(subject: Subject) -> Reading | Unmeasured:
     live = facts.count(subject.db, subject.as_of)
-    return _share(len(subject.linked), live, "facts have a link with evidence") if live else _NO_FACTS
+    what = "facts have a link with evidence; one that shares no name with another needs a [[wikilink]]"
+    return _share(len(subject.linked), live, what) if live else _NO_FACTS
 
 
 def _routing_accuracy(subject: Subject) -> Reading | Unmeasured:

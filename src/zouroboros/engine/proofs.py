@@ -37,7 +37,8 @@ def held_out_recall(exhibit: Exhibit) -> Verdict:
         elif look.passed:
             return Verdict("inconclusive", "This target was given up, and there are no new cases to test it on.")
     if look.passed:
-        return Verdict("kept", f"The target is confirmed ({look.account()}), and this step does no harm.")
+        why = "The target is the defaults, which these cases favour" if look.homeward else "The target is confirmed"
+        return Verdict("kept", f"{why} ({look.account()}), and this step does no harm.")
     if look.groups < looks.FEWEST_GROUPS:
         return Verdict(
             "inconclusive",

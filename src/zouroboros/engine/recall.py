@@ -14,6 +14,7 @@ from zouroboros.memory.database import LIVE, Database
 from zouroboros.memory.search import ranker
 
 DEPTH = 10
+CHANCE_SAMPLE = 40
 
 
 class Question(NamedTuple):
@@ -67,6 +68,24 @@ def with_meaning(db: Database, asked: Sequence[Question], model: str | None) -> 
 
 def pools(db: Database, asked: Iterable[Question]) -> list[Pool]:
     return [Pool(case, ranker.candidates(db, case.query, scope, similar=similar)) for case, scope, similar in asked]
+
+
+def by_chance(db: Database, asked: Sequence[Question]) -> float:
+    """The recall of a search that ignores the query. It is high in a small memory, where a good score says little."""
+    scores = []
+    for case, scope, _ in asked[:: -(-len(asked) // CHANCE_SAMPLE)]:
+        (facts,) = db.execute(
+            f"SELECT count(*) FROM (SELECT 1 FROM facts WHERE {LIVE}"
+            " AND (:project IS NULL OR project IS NULL OR project = :project) LIMIT 5000)",
+            {"as_of": scope.as_of, "project": scope.project},
+        ).fetchone()
+        right = min(len(case.expected), facts)
+        drawn = min(DEPTH, facts)
+        ways = (math.comb(right, hits) * math.comb(facts - right, drawn - hits) for hits in range(drawn + 1))
+        scores.append(
+            sum(min(hits, case.need) * count for hits, count in enumerate(ways)) / math.comb(facts, drawn) / case.need
+        )
+    return fmean(scores)
 
 
 def reading(replayed: Sequence[Pool], weights: Mapping[str, float]) -> Reading | Unmeasured:

@@ -1,5 +1,6 @@
 """Rotating backups, made through SQLite, and the way back from one."""
 
+import glob
 import sqlite3
 import time
 from contextlib import closing
@@ -17,6 +18,11 @@ KEPT = 3
 def listed(workspace: Workspace) -> list[Path]:
     """Newest first."""
     return sorted(workspace.backups.glob("????-??-??.db"), reverse=True)
+
+
+def replaced(workspace: Workspace) -> list[Path]:
+    """The files that `restore` has set aside."""
+    return sorted(workspace.database.parent.glob(f"{glob.escape(workspace.database.name)}.replaced-*[0-9]"))
 
 
 def take(db: Database, workspace: Workspace) -> None:

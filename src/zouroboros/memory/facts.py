@@ -1,5 +1,6 @@
 """Writing facts: redacted, merged with their restatements, and superseding older values."""
 
+import re
 from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
@@ -17,9 +18,11 @@ CATEGORIES = ("preference", "fact", "decision", "convention", "reference", "proj
 GONE = "[forgotten]"
 MAX_TEXT = 100_000
 MAX_NAME = 4_096
+DISTINCTIVE = 40
+"""A text of this many characters is forgotten wherever it turns up again. A shorter one, only for its own subject."""
 
-_SAME_SUBJECT = "entity IS :entity COLLATE NOCASE AND key IS :key COLLATE NOCASE AND project IS :project"
-_SAME_KEY = f"{_SAME_SUBJECT} AND key IS NOT NULL AND seq != :seq"
+_CLOSING_MARK = re.compile(r"[.,;:!。](?<=[\w)].)(?!\S)")
+_SAME_KEY = "entity = :entity COLLATE NOCASE AND key = :key COLLATE NOCASE AND project IS :project AND seq != :seq"
 
 
 class Fact(NamedTuple):
@@ -64,25 +67,26 @@ def checked(fact: Fact) -> Fact:
     return Fact(fact.text, fact.created_at, id, entity, key, source, project, category, decay, *fact[9:])
 
 
-def add(db: Database, facts: Iterable[Fact], revive: bool = False) -> list[Stored]:
+def add(db: Database, facts: Iterable[Fact], revive: bool = False, undated: float | None = None) -> list[Stored]:
     """Redact, store and index facts. One with an id is kept as given; one without merges into its restatement.
 
-    What was forgotten is declined, unless `revive` says that the user is storing it on purpose.
+    What was forgotten is declined, unless `revive` says that the user is storing it on purpose. A fact whose time is
+    `undated` came without one, and so cannot be taken for the return of a value that was superseded earlier.
     """
     stored, fresh = [], []
     with transaction(db):
         for given in facts:
             fact = redacted(given)
-            mark = fingerprint(fact.text)
+            mark, headstone = marks(fact)
             if revive:
-                db.execute("DELETE FROM forgotten WHERE fingerprint = ?", (mark,))
-            elif db.execute("SELECT 1 FROM forgotten WHERE fingerprint = ?", (mark,)).fetchone():
+                db.execute("DELETE FROM forgotten WHERE fingerprint = ?", (headstone,))
+            elif db.execute("SELECT 1 FROM forgotten WHERE fingerprint = ?", (headstone,)).fetchone():
                 stored.append(Stored("", False))
                 continue
-            if not fact.id and (known := _merge(db, fact, mark)):
+            if not fact.id and (known := _merge(db, fact, mark, undated)):
                 stored.append(Stored(known, False))
                 continue
-            fact = fact._replace(id=fact.id or _new_id(db, fact, mark))
+            fact = fact._replace(id=fact.id or _new_id(db, mark))
             cursor = db.execute(
                 f"INSERT OR IGNORE INTO facts ({COLUMNS}, fingerprint) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", (*fact, mark)
             )
@@ -118,15 +122,28 @@ def any_live(db: Database, as_of: float) -> bool:
     return bool(db.execute(f"SELECT 1 FROM facts WHERE {LIVE}", {"as_of": as_of}).fetchone())
 
 
-def fingerprint(text: str) -> int:
-    """The same for texts that differ only in case, spacing and sentence punctuation."""
-    words = " ".join(word.rstrip(".,;:!。") for word in text.casefold().split()).strip()
-    return int.from_bytes(blake2b(words.encode(), digest_size=8).digest(), signed=True)
+def gist(text: str) -> str:
+    """The same for texts that differ only in spacing, sentence punctuation and the case of plain words."""
+    words = _CLOSING_MARK.sub("", text).split()
+    return " ".join(word.casefold() if word[0].isalpha() and "/" not in word else word for word in words)
+
+
+def marks(fact: Fact) -> tuple[int, int]:
+    """Hashes of a fact: the one that its restatements share, and the one by which it stays forgotten."""
+
+    def hashed(*parts: str) -> int:
+        return int.from_bytes(blake2b("\0".join(parts).encode(), digest_size=8).digest(), signed=True)
+
+    said = gist(fact.text)
+    own = hashed(fact.project or "", (fact.entity or "").casefold(), (fact.key or "").casefold(), said)
+    return own, own if fact.key or len(said) < DISTINCTIVE else hashed(said)
 
 
 def redacted(fact: Fact) -> Fact:
-    # One word under a telling key, such as db_password, is the secret itself.
-    is_secret = fact.key and is_secret_name(fact.key) and len(fact.text.split()) == 1
+    # A value under a telling name is the secret itself: any under `password`, and one word under `token` and the like.
+    name = fact.key or fact.entity or ""
+    is_password = bool(fact.key) and name.lower().endswith(("password", "passphrase"))
+    is_secret = is_password or (len(fact.text.split(maxsplit=1)) == 1 and is_secret_name(name))
     text = MASK if is_secret else redact(fact.text)
     entity, key, source = (name and redact(name) for name in (fact.entity, fact.key, fact.source))
     life = DECAY.get(fact.decay or "")
@@ -134,12 +151,12 @@ def redacted(fact: Fact) -> Fact:
     return fact._replace(text=text, entity=entity, key=key, source=source, expires_at=expires_at)
 
 
-def _merge(db: Database, fact: Fact, mark: int) -> str | None:
+def _merge(db: Database, fact: Fact, mark: int, undated: float | None) -> str | None:
     """The id of the fact that this one restates. A value that was replaced and now returns is a new fact."""
-    values = fact._asdict() | {"mark": mark}
+    values = fact._asdict() | {"mark": mark, "replayed": fact.created_at == undated}
     row = db.execute(
-        f"SELECT seq, id, text, expires_at FROM facts INDEXED BY facts_by_fingerprint WHERE fingerprint = :mark"
-        f" AND {_SAME_SUBJECT} AND (superseded_at IS NULL OR superseded_at > :created_at)",
+        "SELECT seq, id, text, expires_at FROM facts WHERE fingerprint = :mark AND (superseded_at IS NULL"
+        " OR superseded_at > :created_at OR :replayed AND superseded_at < :created_at) ORDER BY seq DESC",
         values,
     ).fetchone()
     if row is None:
@@ -158,8 +175,8 @@ def _merge(db: Database, fact: Fact, mark: int) -> str | None:
     return str(id)
 
 
-def _new_id(db: Database, fact: Fact, mark: int) -> str:
-    id = digest(fact.project, fact.entity, fact.key, mark, length=12)
+def _new_id(db: Database, mark: int) -> str:
+    id = f"{mark % 16**12:012x}"
     taken = db.execute("SELECT 1 FROM facts WHERE id = ?", (id,)).fetchone()
     return digest(id, db.execute("SELECT max(seq) FROM facts").fetchone(), length=12) if taken else id
 

@@ -1,13 +1,15 @@
 """Erases a fact and what was derived from it, from the memory, its log and its backups."""
 
 import json
+import sqlite3
 from contextlib import closing
+from typing import NamedTuple
 
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.workspace import Workspace, empty_folder, lock
-from zouroboros.memory import backups, database, facts
+from zouroboros.memory import backups, database, facts, wikilinks
 from zouroboros.memory.database import Database, transaction
-from zouroboros.memory.facts import GONE
+from zouroboros.memory.facts import GONE, Fact
 from zouroboros.memory.search import index
 
 SHORTEST_QUOTE = 12
@@ -25,23 +27,31 @@ _QUOTING = {
 _JSON = {"data", "arguments", "step"}
 
 
-def forget(db: Database, workspace: Workspace, id: str) -> list[str]:
-    """Returns the ids of other facts with the same text, which stay."""
+class Forgotten(NamedTuple):
+    same_text: list[str]  # ids of other facts with this text, which stay
+    unerased: list[str]  # copies of the memory that could not be opened, and may still hold it
+
+
+def forget(db: Database, workspace: Workspace, id: str) -> Forgotten:
     seq = facts.seq_of(db, id)
-    text, mark = db.execute("SELECT text, fingerprint FROM facts WHERE seq = ?", (seq,)).fetchone()
+    fact, unerased = Fact(*db.execute(f"SELECT {facts.COLUMNS} FROM facts WHERE seq = ?", (seq,)).fetchone()), []
     with lock(workspace.cycle_lock):  # a running cycle holds a copy of the fact
         empty_folder(workspace.stage)
         # The live fact goes last, so that after a kill the same command can finish the job.
-        for path in backups.listed(workspace):
-            with closing(database.connect(path)) as backup:
-                _erase(backup, id, text, mark)
-        _erase(db, id, text, mark)
-    return [twin for (twin,) in db.execute("SELECT id FROM facts WHERE fingerprint = ?", (mark,))]
+        for path in backups.listed(workspace) + backups.replaced(workspace):
+            try:
+                with closing(database.connect(path)) as copy:
+                    _erase(copy, id, fact)
+            except (sqlite3.Error, ZouroborosError):
+                unerased.append(str(path))
+        _erase(db, id, fact)
+    return Forgotten([twin for (twin,) in db.execute("SELECT id FROM facts WHERE text = ?", (fact.text,))], unerased)
 
 
-def _erase(db: Database, id: str, text: str, mark: int) -> None:
+def _erase(db: Database, id: str, fact: Fact) -> None:
+    text = fact.text
     with transaction(db):
-        db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (mark,))
+        db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (facts.marks(fact)[1],))
         for (seq,) in db.execute("SELECT seq FROM facts WHERE id = ?", (id,)).fetchall():
             _drop_from_changes(db, seq)
         db.execute(
@@ -52,6 +62,7 @@ def _erase(db: Database, id: str, text: str, mark: int) -> None:
         if len(text.strip()) >= SHORTEST_QUOTE:
             _drop_quotations(db, text.strip())
         facts.remove(db, [id])
+        wikilinks.connect(db, [(0, "", fact.entity)])  # what pointed at it now points at the entity's next fact
         index.scrub(db)
     db.execute("VACUUM")  # pages keep stale copies of rows that once moved
     if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
@@ -85,9 +96,8 @@ def _drop_from_changes(db: Database, seq: int) -> None:
 def _drop_quotations(db: Database, text: str) -> None:
     escaped = {json.dumps(text, ensure_ascii=ascii)[1:-1] for ascii in (True, False)}
     for table, columns in _QUOTING.items():
-        rewritable = " AND origin = 'work'" if table == "episodes" else ""
         for column in columns:
-            query = f"UPDATE {table} SET {column} = replace({column}, ?1, ?2) WHERE instr({column}, ?1){rewritable}"
+            query = f"UPDATE {table} SET {column} = replace({column}, ?1, ?2) WHERE instr({column}, ?1)"
             if column in _JSON:  # a text that happens to match JSON's own syntax must not break it
                 query += f" AND json_valid(replace({column}, ?1, ?2))"
             db.executemany(query, [(form, GONE) for form in (escaped if column in _JSON else [text])])

@@ -7,7 +7,7 @@ from zouroboros.core.digest import digest
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.redact import redact
 from zouroboros.memory.database import Database, select
-from zouroboros.memory.facts import fingerprint
+from zouroboros.memory.facts import gist
 
 KINDS = ("task", "bug", "incident", "approval", "commitment", "other")
 
@@ -15,7 +15,7 @@ KINDS = ("task", "bug", "incident", "approval", "commitment", "other")
 def add(db: Database, title: str, kind: str, priority: float, entity: str | None, project: str | None) -> str:
     """Open a loop. The same title in the same project is the same loop, opened again."""
     title = redact(title.strip())
-    id = digest(fingerprint(title), project, length=12)
+    id = digest(gist(title), project, length=12)
     db.execute(
         "INSERT INTO open_loops VALUES (?, ?, ?, 'open', ?, ?, ?, ?, NULL) ON CONFLICT (id) DO UPDATE"
         " SET status = 'open', resolved_at = NULL, kind = excluded.kind, priority = excluded.priority",

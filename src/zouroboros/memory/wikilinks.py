@@ -1,11 +1,14 @@
-"""Joins a fact that says [[name]] to the newest fact about that entity, whichever of the two is written first."""
+"""Joins a fact that says [[name]] to the nearest fact about that entity, whichever of the two is written first."""
 
 from collections.abc import Sequence
 
 from zouroboros.memory import names
 from zouroboros.memory.database import Database
 
-_SHARED_PROJECT = "(a.project IS NULL OR b.project IS NULL OR a.project = b.project)"
+_ABOUT = (
+    "SELECT b.seq FROM facts b WHERE b.entity = :name COLLATE NOCASE AND b.superseded_at IS NULL"
+    " AND (a.project IS NULL OR b.project IS NULL OR a.project = b.project)"
+)
 
 
 def connect(db: Database, fresh: Sequence[tuple[int, str, str | None]]) -> None:
@@ -20,8 +23,9 @@ def connect(db: Database, fresh: Sequence[tuple[int, str, str | None]]) -> None:
             (entity,),
         )
     db.executemany(
-        "INSERT OR IGNORE INTO links SELECT a.seq, b.seq, 'wikilink', :name FROM facts a, facts b"
-        " WHERE a.seq = :seq AND b.entity = :name COLLATE NOCASE AND b.seq != a.seq AND b.superseded_at IS NULL"
-        f" AND {_SHARED_PROJECT} ORDER BY b.seq > a.seq, abs(b.seq - a.seq) LIMIT 1",
+        "INSERT OR IGNORE INTO links SELECT seq, target, 'wikilink', :name FROM (SELECT seq,"
+        f" coalesce(({_ABOUT} AND b.seq < :seq ORDER BY b.seq DESC),"
+        f" ({_ABOUT} AND b.seq > :seq ORDER BY b.seq)) AS target"
+        " FROM facts a WHERE seq = :seq) WHERE target IS NOT NULL",
         [{"name": name, "seq": seq} for name, seq in set(written)],
     )

@@ -57,6 +57,6 @@ def _opportunities(lines: list[Line]) -> list[Opportunity]:
     found = []
     for line in lines:
         if line.score is not None and line.score < 1:
-            action = next((p.goal for p in playbooks.for_line(line)), f"No playbook covers it. {line.detail}.")
+            action = next((p.goal for p in playbooks.for_line(line)), "No playbook covers it.")
             found.append(Opportunity(line.name, round(100 * (1 - line.score) * line.weight / measured, 1), action))
     return sorted(found, key=lambda opportunity: -opportunity.impact)

@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -68,8 +67,8 @@ def queue(subject: Subject, lines: list[Line]) -> list[Playbook]:
     return [playbook for playbook in order if playbook.letter not in paused]
 
 
-def with_work(subject: Subject, order: list[Playbook]) -> Iterator[Playbook]:
-    return (playbook for playbook in order if any(operators.proposals(Bench(subject, playbook))))
+def has_work(subject: Subject, playbook: Playbook) -> bool:
+    return any(operators.proposals(Bench(subject, playbook)))
 
 
 def choose(subject: Subject, lines: list[Line], target: str | None, from_file: bool) -> Playbook | None:
@@ -83,7 +82,7 @@ def choose(subject: Subject, lines: list[Line], target: str | None, from_file: b
     if from_file and not target:
         ailing = {line.name for line in lines if line.status in ("WARNING", "CRITICAL")}
         order = [playbook for playbook in order if playbook.metric in ailing]
-    return next(with_work(subject, order), order[0] if order and (target or from_file) else None)
+    return next((p for p in order if has_work(subject, p)), order[0] if order and (target or from_file) else None)
 
 
 def prescribe(subject: Subject, playbook: Playbook, lines: list[Line], folder: Path | None) -> Prescription:

@@ -1,5 +1,7 @@
 """The daily cycle: measure, then try playbooks in turn until one improvement is kept."""
 
+from contextlib import ExitStack
+
 from msgspec import Struct
 
 from zouroboros.engine import audit, change, ledger
@@ -26,13 +28,19 @@ def cycle(live: Subject, dry_run: bool = False) -> Cycle:
         if not dry_run:
             backups.take(live.db, live.workspace)
             meaning.catch_up(live.db, live.settings.embeddings.model, EMBEDDING_SECONDS)
-        with change.copy_of(live) as copy:
+        with ExitStack() as stage:
+            copy = stage.enter_context(change.copy_of(live))
             card = introspect(copy, store_in=None if dry_run else live.db)
-            for playbook in prescribe.with_work(copy, prescribe.queue(copy, card.metrics)):
+            for playbook in prescribe.queue(copy, card.metrics):
+                if not prescribe.has_work(copy, playbook):
+                    continue
                 order = prescribe.prescribe(copy, playbook, card.metrics, None if dry_run else live.workspace.seeds)
                 results.append(result := evolve.attempt(live.db, Bench(copy, playbook), str(order.id), dry_run))
                 if "kept" in (result.outcome, result.would):
                     break
+                if result.outcome == "reported" and ledger.find(live.db, result.id):  # it wrote, so the copy is behind
+                    stage.close()
+                    copy = stage.enter_context(change.copy_of(live))
         if not dry_run:
             outcomes = {result.id: result.outcome for result in results}
             summary = ", ".join(f"{result.playbook} {result.outcome}" for result in results) or "Nothing to do"

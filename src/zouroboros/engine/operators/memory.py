@@ -6,6 +6,7 @@ from itertools import islice
 
 from zouroboros.core.clock import WINDOW
 from zouroboros.core.digest import digest
+from zouroboros.core.wording import plural
 from zouroboros.engine.bench import Bench
 from zouroboros.engine.change import Proposal, RowEdit
 from zouroboros.memory import cases
@@ -21,7 +22,7 @@ def add_cases(bench: Bench) -> Iterator[Proposal]:
     due.sort(key=lambda case: -(case.before or 0))
     rows = [RowEdit("recall_cases", {"id": c.id}, {"active": 1}) for c in due[: bench.playbook.writes["recall_cases"]]]
     if rows:
-        yield Proposal(f"Added {len(rows)} recall cases from real use", rows)
+        yield Proposal(f"Add {plural(len(rows), 'recall case')} from real use", rows)
 
 
 def link_facts(bench: Bench) -> Iterator[Proposal]:
@@ -35,7 +36,9 @@ def link_facts(bench: Bench) -> Iterator[Proposal]:
     parts = [rows[::2], rows[1::2], *(rows[start::SMALLER_BATCHES] for start in range(SMALLER_BATCHES))]
     for batch in [rows, *(part for part in parts if len(part) < len(rows))]:
         if batch:
-            yield Proposal(f"Added {len(batch)} links between facts that name the same file, symbol or entity", batch)
+            yield Proposal(
+                f"Add {plural(len(batch), 'link')} between facts that name the same file, symbol or entity", batch
+            )
 
 
 def add_routines(bench: Bench) -> Iterator[Proposal]:
@@ -54,7 +57,9 @@ def add_routines(bench: Bench) -> Iterator[Proposal]:
             )
             for r in batch
         ]
-        yield Proposal(f"Recorded {len(rows)} recurring routines", rows, report=[{"routine": r.text} for r in batch])
+        yield Proposal(
+            f"Record {plural(len(rows), 'recurring routine')}", rows, report=[{"routine": r.text} for r in batch]
+        )
 
 
 def report_causes(bench: Bench) -> Iterator[Proposal]:
@@ -62,5 +67,5 @@ def report_causes(bench: Bench) -> Iterator[Proposal]:
 
     causes = group_failures(bench.subject.db, bench.subject.as_of - WINDOW, bench.subject.as_of)
     if causes:
-        summary = f"Grouped {sum(cause.failures for cause in causes)} failures under {len(causes)} causes"
+        summary = f"Group {plural(sum(cause.failures for cause in causes), 'failure')} by cause"
         yield Proposal(summary, report=[cause._asdict() for cause in causes])

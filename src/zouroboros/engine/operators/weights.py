@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator
 
 from zouroboros.core.weights import DEFAULT_WEIGHTS
+from zouroboros.core.wording import plural
 from zouroboros.engine import looks
 from zouroboros.engine.bench import Bench
 from zouroboros.engine.change import Proposal, RowEdit
@@ -37,10 +38,10 @@ def tune_weights(bench: Bench) -> Iterator[Proposal]:
 
 
 def _nearest(target: Weights, now: Weights) -> dict[str, float]:
-    """Only proportions matter to a ranking, so take the multiple of `target` that the fewest steps reach."""
-    gaps = [math.log(now[name] / target[name]) for name in now]
-    if max(gaps) - min(gaps) < 1e-3:
+    """The multiple of `target` that the fewest steps reach."""
+    if looks.alike(target, now):
         return dict(now)
+    gaps = [math.log(now[name] / target[name]) for name in now]
     factor = math.exp((max(gaps) + min(gaps)) / 2)
     return {name: _short(target[name] * factor) for name in now}
 
@@ -62,7 +63,7 @@ def _steps(bench: Bench, target: dict[str, float]) -> Iterator[Proposal]:
             RowEdit("tunings", {"key": PREFIX + name}, {"value": step[name], "base": settings.chosen_weights.get(name)})
             for name in chosen
         ]
-        yield Proposal(f"Moved {len(rows)} search weights toward their target", rows, target=target)
+        yield Proposal(f"Move {plural(len(rows), 'search weight')} toward their target", rows, target=target)
         walk = looks.walk(bench.looks, now)
         if not walk or len(step) == 1:
             return

@@ -11,7 +11,7 @@ from msgspec import Struct
 from zouroboros.core import documents, settings
 from zouroboros.core.clock import iso
 from zouroboros.core.workspace import Workspace
-from zouroboros.interfaces.cli.output import Answer, answers, one_line, plural, say_json
+from zouroboros.interfaces.cli.output import Answer, answers, one_line, plural, say, say_json
 from zouroboros.interfaces.cli.session import (
     FILE,
     as_of_option,
@@ -62,7 +62,8 @@ def store(value: str, project: str | None, **about: Any) -> Answer:
     """Remember one fact."""
     fact = facts.checked(facts.Fact(value, time.time(), project=project_named(project), **about))
     (stored,) = facts.add(open_memory(), [fact], revive=True)
-    return Answer(stored._asdict(), f"{'Stored' if stored.added else 'Already known as'} {stored.id}")
+    masked = ", with what looked like a secret taken out" if facts.redacted(fact).text != fact.text else ""
+    return Answer(stored._asdict(), f"{'Stored' if stored.added else 'Already known as'} {stored.id}{masked}")
 
 
 @memory.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
@@ -119,9 +120,12 @@ def forget(id: str) -> Answer:
     from zouroboros.memory.forgetting import forget
 
     db = open_memory()
-    twins = forget(db, Workspace.from_environment(), id.strip())
-    note = f" The same text is also stored as: {', '.join(twins)}" if twins else ""
-    return Answer({"forgotten": id, "same_text": twins} | totals(db), f"Forgot {id}.{note}")
+    done, lines = forget(db, Workspace.from_environment(), id.strip()), [f"Forgot {id}."]
+    if done.same_text:
+        lines.append(f"The same text is also stored as: {', '.join(done.same_text)}")
+    for path in done.unerased:
+        say(f"{path} could not be opened, and may still hold the text. Delete that file.", err=True)
+    return Answer({"forgotten": id} | done._asdict() | totals(db), "\n".join(lines))
 
 
 def _result(hit: ranker.Hit, explain: bool) -> dict[str, Any]:

@@ -25,6 +25,11 @@ def import_(file: Path) -> Answer:
     done = import_file(open_memory(), file)
     if done.ignored_keys:
         say(f"{file}: these keys mean nothing here, and were not stored: {', '.join(done.ignored_keys)}", err=True)
+    if done.declined:
+        say(
+            f"{file}: left out {plural(done.declined, 'fact')} that you had forgotten; `memory store` takes one back.",
+            err=True,
+        )
     others = "".join(f", {count:,} {table.replace('_', ' ')}" for table, count in done.records.items())
     return Answer(done, f"Added {plural(done.added, 'fact')}{others}.")
 
@@ -36,9 +41,9 @@ def export(file: Path) -> Answer:
     """Write the whole memory to FILE as JSON Lines."""
     from zouroboros.memory.transfer.writing import export_file
 
-    db = open_memory()
-    export_file(db, file)
-    counts = totals(db)
+    subject = open_subject()
+    export_file(subject.db, file, subject.weights)
+    counts = totals(subject.db)
     return Answer(counts, f"Wrote {plural(counts['facts'], 'fact')}, and all that goes with them, to {file}.")
 
 

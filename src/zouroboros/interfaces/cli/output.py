@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import click
 
+from zouroboros.core.wording import plural as plural
+
 ANSWER_IS_NO = 3
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
@@ -62,10 +64,6 @@ def inert(text: str) -> str:
 def one_line(text: str, width: int = 200) -> str:
     text = " ".join(text.split())
     return text if len(text) <= width else text[: width - 1] + "…"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @contextmanager

@@ -22,6 +22,7 @@ STYLES = {
     **dict.fromkeys(("CRITICAL", "reverted", "blocked"), "red"),
 }
 CAUSES_SHOWN = 5
+FEW = 5
 
 
 def show(*parts: str | tuple[str, str], indent: int = 0) -> None:
@@ -51,14 +52,22 @@ def scorecard(card: Scorecard, verbose: bool = False) -> None:
         table.add_column(title, justify="left" if title in ("Metric", "Status") else "right", no_wrap=True)
     for line in card.metrics:
         target = f"{'≥' if metrics.named(line.name).rises else '≤'} {_value(line.name, line.target, 0)}"
-        status = Text(line.status, STYLES.get(line.status, "dim"))
+        status = Text(line.status + " (few samples)" * (0 < line.samples < FEW), STYLES.get(line.status, "dim"))
         table.add_row(line.name, _value(line.name, line.value), target, _trend(line), f"{line.samples or '-'}", status)
     Console().print(table)
+    for line in card.metrics if not verbose else ():
+        if line.status == "HEALTHY" and "at random" in line.detail:
+            show((f"{line.name}: {line.detail}.", "dim"), indent=2)
     if card.opportunities:
         heading("Most to win")
     details = {line.name: line.detail for line in card.metrics}
     for chance in card.opportunities:
-        show(f"+{chance.impact:g} ", (chance.metric, "bold"), f": {details[chance.metric]}. {chance.action}", indent=2)
+        show(
+            f"up to +{chance.impact:g}  ",
+            (chance.metric, "bold"),
+            f": {details[chance.metric]}. {chance.action}",
+            indent=2,
+        )
     explained = [line for line in card.metrics if verbose or line.value is None]
     if explained:
         heading("Behind the values" if verbose else "Not measured, so left out of the score")
@@ -113,7 +122,7 @@ def diff(db: Database, change: Diff) -> None:
         say(f"  recall.weights.{name}: {old:g} → {new:g} ({new / old - 1:+.1%})")
     for row in (row for row in change.rows if row.table != "tunings"):
         for sign, side in (("-", row.before), ("+", row.after)):
-            if side:
+            if side and side.get("active") != 0:  # a case in reserve is as good as absent
                 say(f"  {sign} {row.table}: {_row_line(db, row.table, side)}")
     for file in change.files:
         before, after = ((text or "").splitlines() for text in (file.before, file.after))
@@ -121,6 +130,8 @@ def diff(db: Database, change: Diff) -> None:
 
 
 def _row_line(db: Database, table: str, row: Row) -> str:
+    if table == "recall_cases":
+        return f"{row['query']!r} (from a {row['origin'].replace('_', ' ')})"
     if table != "links":
         return " ".join(f"{name}={value!r}" for name, value in row.items() if value is not None)
     ends = [db.execute("SELECT text FROM facts WHERE seq = ?", (row[end],)).fetchone() for end in ("source", "target")]

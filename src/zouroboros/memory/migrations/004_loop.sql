@@ -18,7 +18,11 @@ CREATE TABLE changes (
 -- Every test of target weights against held-out cases, so that reusing those cases is paid for.
 CREATE TABLE looks (id TEXT PRIMARY KEY, look TEXT NOT NULL);
 
-CREATE TRIGGER audit_trail_is_never_edited BEFORE UPDATE ON episodes WHEN old.origin = 'loop'
+-- The one edit allowed is that of `memory forget`, which leaves its mark.
+CREATE TRIGGER audit_trail_is_never_edited BEFORE UPDATE ON episodes WHEN old.origin = 'loop' AND (
+    (new.id, new.origin, new.kind, new.outcome, new.at) != (old.id, old.origin, old.kind, old.outcome, old.at)
+    OR NOT instr(new.summary || new.data, '[forgotten]')
+)
 BEGIN SELECT raise(ABORT, 'the audit trail is append-only'); END;
 CREATE TRIGGER audit_trail_is_never_cut BEFORE DELETE ON episodes WHEN old.origin = 'loop'
 BEGIN SELECT raise(ABORT, 'the audit trail is append-only'); END;

@@ -27,6 +27,7 @@ _TYPES = {"TEXT": str, "REAL": int | float, "INTEGER": int}
 
 class Imported(Struct):
     added: int  # facts
+    declined: int  # facts that the user had us forget
     records: dict[str, int]  # other rows added, by table
     ignored_keys: list[str]
 
@@ -59,12 +60,12 @@ def import_file(db: Database, path: Path) -> Imported:
     except ZouroborosError as error:
         place = "" if str(path) in str(error) else f"{path}: "
         raise ZouroborosError(f"{place}{error} Nothing was imported.") from None
-    return Imported(importer.added, dict(+importer.records), sorted(importer.ignored))
+    return Imported(importer.added, importer.declined, dict(+importer.records), sorted(importer.ignored))
 
 
 class _Importer:
     def __init__(self, db: Database) -> None:
-        self.db, self.now, self.added = db, time.time(), 0
+        self.db, self.now, self.added, self.declined = db, time.time(), 0, 0
         self.records: Counter[str] = Counter()
         self.ignored: set[str] = set()
         self.batch: list[Fact] = []
@@ -93,13 +94,15 @@ class _Importer:
 
     def flush(self) -> None:
         if self.batch:
-            self.added += sum(stored.added for stored in facts.add(self.db, self.batch))
+            stored = facts.add(self.db, self.batch, undated=self.now)
+            self.added += sum(fact.added for fact in stored)
+            self.declined += sum(not fact.id for fact in stored)
             self.batch, self.texts = [], {}
 
     def _refuse_other_text(self, id: str, fact: Fact) -> None:
         row = self.db.execute("SELECT text FROM facts WHERE id = ?", (id,)).fetchone()
         known = row[0] if row else self.texts.setdefault(id, fact.text)
-        if known != fact.text and facts.fingerprint(known) != facts.fingerprint(facts.redacted(fact).text):
+        if known != fact.text and facts.gist(known) != facts.gist(facts.redacted(fact).text):
             raise ZouroborosError(f"The id {id} already belongs to another text. Give each fact its own id, or none.")
 
     def _row(self, table: str, row: dict[str, Any]) -> None:
