@@ -20,6 +20,8 @@ MODULES = {
     "executors": ("executors",),
     "route": ("route",),
     "track": ("track",),
+    "unstuck": ("unstuck",),
+    "interview": ("interview",),
     "autoloop": ("autoloop",),
     "upkeep": ("config", "doctor"),
 }
