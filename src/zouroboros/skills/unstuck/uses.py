@@ -1,0 +1,69 @@
+"""The record of each use, and of whether it helped."""
+
+import json
+import os
+from typing import NamedTuple
+
+from zouroboros.core.clock import DAY
+from zouroboros.core.errors import ZouroborosError
+from zouroboros.core.redact import redacted_start
+from zouroboros.memory import episodes
+from zouroboros.memory.database import Database, transaction
+from zouroboros.skills.unstuck.wording import is_same_problem
+
+KIND, SKILL = "unstuck", "unstuck-lateral"
+PROBLEM_LENGTH, LOOK_BACK, MOST = 600, 180 * DAY, 100
+_USES = (
+    "SELECT id, summary, at, json_extract(data, '$.persona'), json_extract(data, '$.helped') FROM episodes"
+    f" WHERE origin = 'work' AND kind = '{KIND}' AND json_extract(data, '$.persona') IS NOT NULL"
+)
+_IN_VIEW = "(?1 IS NULL OR project IS NULL OR project = ?1)"
+
+
+class Use(NamedTuple):
+    id: str
+    problem: str
+    at: float
+    persona: str
+    helped: bool | None
+
+
+def record(db: Database, problem: str, persona: str | None, pattern: str | None, project: str | None, at: float) -> str:
+    """The outcome stays unknown for good, so that asking moves no metric."""
+    id, data = os.urandom(6).hex(), {"persona": persona, "pattern": pattern}
+    episodes.record(db, [episodes.Episode(id, "work", KIND, _kept(problem), "unknown", at, None, project, data)])
+    return id
+
+
+def on_problem(db: Database, problem: str, project: str | None, now: float) -> list[Use]:
+    """Earlier uses on the same problem in any wording, oldest first."""
+    query = f"{_USES} AND {_IN_VIEW} AND at > ?2 ORDER BY at DESC LIMIT {MOST}"
+    rows, problem = db.execute(query, (project, now - LOOK_BACK)).fetchall(), _kept(problem)
+    return [_use(*row) for row in reversed(rows) if is_same_problem(problem, row[1])]
+
+
+def judge(db: Database, id: str | None, helped: bool, project: str | None) -> Use:
+    """Say whether a use helped: the one named, or else the project's last. Saying so again corrects it."""
+    from zouroboros.memory import tracker
+
+    where, value = ("id = ?1", id.strip()) if id else (_IN_VIEW, project)
+    with transaction(db):
+        row = db.execute(f"{_USES} AND {where} ORDER BY at DESC LIMIT 1", (value,)).fetchone()
+        if row is None:
+            which = f"with the id {id}. Leave out --id for the last" if id else "to judge. Ask with --problem first"
+            raise ZouroborosError(f"There is no advice {which}.")
+        use = _use(*row)._replace(helped=helped)
+        db.execute(
+            "UPDATE episodes SET data = json_set(data, '$.helped', json(?)) WHERE id = ?", (json.dumps(helped), use.id)
+        )
+        error = None if helped else f"The {use.persona} did not help with: {use.problem}"
+        tracker.record(db, [tracker.Execution(use.id, SKILL, "success" if helped else "failure", use.at, error=error)])
+    return use
+
+
+def _use(id: str, problem: str, at: float, persona: str, helped: int | None) -> Use:
+    return Use(id, problem, at, persona, None if helped is None else bool(helped))
+
+
+def _kept(problem: str) -> str:
+    return " ".join(redacted_start(problem, PROBLEM_LENGTH).split())
