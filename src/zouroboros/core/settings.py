@@ -44,6 +44,7 @@ DEFAULTS: dict[str, Any] = {
             "recent": 0.06,
         }
     },
+    "evaluation": {"drift_trigger": 0.3, "audit_share": 0.05, "timeout": 600},
     "notify": {"urls": []},
 }
 
@@ -76,6 +77,12 @@ class Spending(Struct, frozen=True):
     daily_calls: Annotated[int, Meta(ge=0)]
 
 
+class Evaluation(Struct, frozen=True):
+    drift_trigger: Share  # drift above this calls for stage 3
+    audit_share: Share  # of the verdicts that skip stage 3, how many get it all the same
+    timeout: Annotated[float, Meta(gt=0, le=86_400)]  # seconds, for each check
+
+
 class Notify(Struct, frozen=True):
     urls: list[str]
 
@@ -88,6 +95,7 @@ class Settings(Struct, frozen=True):
     executors: dict[str, Executor]
     spending: Spending
     routing: Weighted
+    evaluation: Evaluation
     notify: Notify
     chosen_weights: dict[str, float]  # the part of `recall.weights` that the user set
     chosen_routing_weights: dict[str, float]  # likewise, of `routing.weights`
