@@ -30,6 +30,10 @@ _WORTH = {
     },
 }  # fmt: skip
 _FURTHER = (1.0, 0.8, 0.6, 0.4)
+_DECISIVE = (
+    "exact", "observed", "example", "check", "quantity", "literal", "contrast", "condition", "list", "reproduction"
+)  # fmt: skip
+"""Without one of these, nothing could show the result to be wrong."""
 DOUBT = {"open": 0.3, "doubt": 0.07, "elsewhere": 0.04}
 _GAPS = {
     "change": ("goal", "No concrete change is named.", "What exactly should be different afterwards?"),
@@ -94,6 +98,8 @@ def within_limit(text: str) -> str:
 def weigh(pins: Pins) -> Score:
     """Targets and limits count only as far as there is a change for them to qualify."""
     settled = {matter: _combined(pins, worth) for matter, worth in _WORTH.items()}
+    if pins.keys().isdisjoint(_DECISIVE):
+        settled["result"] = min(settled["result"], 0.45)
     change, certainty = settled["change"], 1 - _combined(pins, DOUBT)
     hold = min(1.0, change / 0.9) * certainty
     clarity = Clarity(

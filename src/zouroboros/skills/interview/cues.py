@@ -14,7 +14,7 @@ def is_vague(clause: Clause) -> bool:
     """A quality with no measure. "Faster than 200 ms" has one; "at least 10 times better" has none."""
     words, tags = clause
     for at, tag in enumerate(tags):
-        if tag == "v" and words[at - 1 : at] not in (["or"], ["no"], ["for"], ["how"]):
+        if tag == "v" and " ".join(words[max(at - 1, 0) : at + 1]) not in english.IDIOMS:
             is_multiplied = tags[at - 1 : at] == "9" or words[at - 1 : at] in (["times"], ["percent"])
             if is_multiplied or not is_measured(clause):
                 return True
@@ -88,7 +88,9 @@ def values(clause: Clause) -> Found:
             if not is_old_value and not (before == "in" and unit in ("days", "weeks", "months")):
                 yield "quantity", words[at]
         elif at and (
-            tag == "Q" or (tag == "N" and base(words[at - 1]) in english.OUTCOMES) or words[at - 1] + tag == "asN"
+            tag == "Q"
+            or (tag == "N" and base(words[at - 1]) in english.OUTCOMES)
+            or words[at - 1] + tag in ("asN", "beN")
         ):
             yield "literal", words[at]
         elif (
@@ -107,7 +109,10 @@ def limits(clause: Clause) -> Found:
     for at, word in enumerate(words):
         governed = clause.after(at, 6)
         subject = " ".join(w for w in governed.tagged() if w not in english.WISHES and w not in ("change", "changing"))
-        if tags[at] == "n" or word in english.KEEPING or word in english.KEPT:
+        is_keeping = word in english.KEEPING and words[at - 1 : at] != ["to"]  # "to keep" gives a purpose
+        if governed.words[1:] == ["anything"]:  # "without breaking anything" is true of every job
+            continue
+        if tags[at] == "n" or is_keeping or word in english.KEPT:
             is_rest = governed.has(frozenset(("else", "other"))) or (at > 1 and governed.words == ["change"])
             if (
                 (subject and word not in english.KEPT)

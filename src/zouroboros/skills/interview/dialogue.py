@@ -12,8 +12,7 @@ from zouroboros.engine import runs
 from zouroboros.engine.advice import Adviser
 from zouroboros.memory import episodes, facts
 from zouroboros.memory.database import Database, transaction
-from zouroboros.skills.interview import ambiguity, counsel, drafting, questions, replies, surroundings
-from zouroboros.skills.interview.ambiguity import Clarity
+from zouroboros.skills.interview import ambiguity, drafting, questions, replies, surroundings, turns
 from zouroboros.skills.interview.record import Opened, Question, Reply, Step, Turn, Written
 
 KIND = "interview"
@@ -36,7 +35,7 @@ class Interview:
         if parent and not parent.id:
             parent = msgspec.structs.replace(parent, id=f"seed-{parent.fingerprint[:8]}")
         opened = Opened(request, surroundings.survey(db, folder, request), parent)
-        turn = _turn(opened, [], None, adviser)  # before anything is stored, as the host may stop us here
+        turn = turns.following(opened, [], None, adviser)  # before anything is stored, as the host may stop us here
         with transaction(db):
             id = runs.start(db, KIND, opened.findings.project or "", opened)
             runs.Run[Step](db, id, Step).add(turn)
@@ -58,7 +57,7 @@ class Interview:
 
     @property
     def replies(self) -> list[Reply]:
-        return _replies(self.turns)
+        return [turn.reply for turn in self.turns if turn.reply]
 
     @property
     def written(self) -> str | None:
@@ -78,7 +77,7 @@ class Interview:
         question = self.now.question
         reply = replies.interpret(question or Question("", "", ""), redact(text))
         if question:
-            self._add(_turn(self.opened, self.turns, reply, adviser))
+            self._add(turns.following(self.opened, self.turns, reply, adviser))
         elif reply.kind == "answered":
             raise ZouroborosError(
                 f"Interview {self.id} is over, and the answer was not recorded. Write its seed with: zouroboros"
@@ -117,7 +116,7 @@ class Interview:
         """What was decided, and not what was assumed or recalled. A revision supersedes its parent's goal."""
         now, project, parent = time.time(), self.opened.findings.project, self.opened.parent
         decided = {"goal": f"Goal: {seed.goal}"} | {
-            f"decision {number}": f"{text} (for: {seed.goal.splitlines()[0][:120]})"
+            f"decision {number}": f"{text}{surroundings.OCCASION}{seed.goal[:200]}"
             for number, text in enumerate(drafting.decisions(self.replies), start=1)
         }
         stored = [
@@ -132,37 +131,3 @@ class Interview:
         episodes.record(
             self.db, [episodes.Episode(self.id, "work", KIND, summary, "unknown", now, None, project, data)]
         )
-
-
-def _replies(turns: list[Turn]) -> list[Reply]:
-    return [turn.reply for turn in turns if turn.reply]
-
-
-def _turn(opened: Opened, turns: list[Turn], reply: Reply | None, adviser: Adviser | None) -> Turn:
-    if reply and reply.kind == "done":
-        return Turn(reply, turns[-1].clarity, turns[-1].gaps, None)
-    given = _replies(turns) + ([reply] if reply else [])
-    structure = questions.settled(opened, given)
-
-    def plan(score: ambiguity.Score) -> list[Question]:
-        opening = (turns[0] if turns else score).clarity.ambiguity
-        return questions.remaining(opened, given, [gap.topic for gap in score.gaps if gap.topic != "conflict"], opening)
-
-    said = [opened.request, *(reply.text for reply in given if reply.says)]
-    known = {"found": msgspec.to_builtins(opened.findings), "asked": [reply.question.text for reply in given]}
-    score, worded = counsel.consult(adviser, structure, said, plan(structure), known)
-    conflict = next((gap for gap in score.gaps if gap.topic == "conflict"), None)
-    if conflict and any(reply.question.text == conflict.question and reply.says for reply in given):
-        score, conflict = structure._replace(model_error=score.model_error), None  # the person has ruled on it
-    clarity = score.clarity
-    if turns and not (reply and reply.says):  # nothing new was said, so only structure may move it
-        is_moved = structure != questions.settled(opened, given[:-1])
-        clarity = structure.clarity if is_moved else turns[-1].clarity
-    if turns and not conflict:  # only a contradiction, which is then asked about, may raise the ambiguity
-        clarity = Clarity(*map(max, clarity, turns[-1].clarity))
-    gaps = [] if clarity.ready else score.gaps
-    planned = plan(score._replace(clarity=clarity, gaps=gaps))
-    question = worded if worded and any(q.topic == worded.topic for q in planned) else next(iter(planned), None)
-    if conflict and len(given) < questions.CAP and all(reply.question.text != conflict.question for reply in given):
-        question = Question("conflict", "socratic", conflict.question)
-    return Turn(reply, clarity, [gap.topic for gap in gaps], question, score.model_error)

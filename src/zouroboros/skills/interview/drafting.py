@@ -61,7 +61,7 @@ def _worded(given: Sequence[Reply], forms: dict[str, str]) -> list[str]:
 def _criteria(stated: list[str], given: Sequence[Reply]) -> list[Criterion]:
     """A command checks the line that was typed above it. On its own it is a criterion, and vouches for no other."""
     criteria = [Criterion(text) for text in stated]
-    for topic in ("result", "check"):
+    for topic in ("result", "check") if _has_command(given) else ("result",):
         typed, above = _said([reply for reply in given if reply.kind == "answered"], topic), None
         for text in _said(given, topic):
             command = replies.command(text) if topic == "check" or text in typed else None
@@ -73,8 +73,14 @@ def _criteria(stated: list[str], given: Sequence[Reply]) -> list[Criterion]:
     return criteria
 
 
+def _has_command(given: Sequence[Reply]) -> bool:
+    return any(map(replies.command, _said(given, "check")))
+
+
 def _assumptions(opened: Opened, given: Sequence[Reply], last: Turn) -> Iterator[str]:
     yield from _worded(given, _AS_ASSUMPTION)
+    if not _has_command(given):
+        yield from _worded(given, {"check": "It is checked without a command: {}"})
     yield from (f"Still holds, from memory ({f.id}): {f.text}" for f in opened.findings.remembered if f.binds)
     if opened.findings.stack:
         yield f"The stack stays {' and '.join(opened.findings.stack)}, as in the repository."

@@ -10,22 +10,27 @@ def _with_plurals(words: str) -> frozenset[str]:
 
 
 ACTIONS = _set("""
-    add allow append apply archive assign attach back ban block bump cache calculate call cancel cap center centre
-    change charge check clamp clear close collapse combine compare compress compute configure convert copy count create
-    crop cut decode decrease deduplicate default delete deny deprecate disable downgrade download draft draw drop enable
-    encode encrypt enforce escape exclude expire export expose extend extract fall fetch fill filter flag format forward
-    generate give grant group hash hide highlight ignore import include increase index insert install invalidate join
-    label let limit link load lock log lower mark mask match merge mount move mute normalise normalize open order pad
-    paginate parse pause pin plot post prefix prepend prevent publish pull purge push put raise read rebuild record
-    redact reduce refresh register remove rename reorder replace require reset resize restart restore restrict retry
-    revert revoke rotate round run sample save scale schedule serve set shorten sign skip sort split start stop store
-    strip subtract sum summarise summarize swap switch sync tag throttle translate treat trigger trim truncate turn
-    update upgrade upload use validate verify wait wrap write
+    add align allow anonymise anonymize append apply approve archive ask assign attach award back ban bill block bump
+    cache calculate call cancel cap capitalise capitalize center centre change charge check clamp clear close collapse
+    combine commit compare compress compute configure confirm convert copy count create crop cut debounce decode
+    decrease decrypt deduct deduplicate default delete deliver deny deploy deprecate detect dim disable disallow discard
+    dismiss downgrade download draft draw drop duplicate embed emit enable encode encrypt enforce escalate escape
+    exclude expand expire export expose extend extract fall fetch fill filter flag forbid format forward freeze generate
+    give grant group hash hide highlight hold ignore import include increase index inline insert install invalidate join
+    label let limit link load lock log lower lowercase mark mask match merge mount move multiply mute normalise
+    normalize omit open order pad paginate parse pause permit pin place play plot populate post prefill prefix prepend
+    prevent prompt prune publish pull purge push put quote raise rank read rebuild recalculate record redact reduce
+    refresh refund register reload remember remind remove rename reorder repeat replace require resend reset resize
+    restart restore restrict resume retry reverse revert revoke rotate round run sample sanitise sanitize save scale
+    schedule scroll select serialise serialize serve set shorten shuffle sign skip snap sort split start stop store
+    stream strip submit subtract sum summarise summarize suppress suspend swap switch sync tag throttle toggle translate
+    transpose treat trigger trim truncate turn underline unlock update upgrade upload uppercase use validate verify wait
+    wrap write zip
 """)
 OUTCOMES = _set("""
     accept alert answer appear become complete contain disappear display email emit end equal exit fail finish fit get
-    land list notify output pass print produce raise receive redirect refuse reject render reply report respond result
-    return say see send show succeed tell throw warn yield
+    land list notify output pass point print produce raise receive redirect refuse reject render reply report respond
+    result return say see send show succeed tell throw warn yield
 """)
 """What can be watched happening."""
 UNDERTAKINGS = _set("build design develop implement integrate introduce migrate port provide rewrite support")
@@ -57,7 +62,7 @@ FAULTS = _set("""
     hangs incorrect incorrectly leak leaks raises slow throws today traceback wrong wrongly
 """)
 OPEN_ENDS = _set("etc tbd tbc todo somehow whatever whichever wherever")
-DOUBTS = _set("alternatively guess ideas maybe perhaps possibly thoughts unclear unsure wonder wondering")
+DOUBTS = _set("alternatively guess ideas maybe perhaps possibly probably thoughts unclear unsure wonder wondering")
 LIMITS = _set("above below between exactly least max maximum min minimum most over than under within")
 CONTRASTS = _set("instead rather")
 EACH = _set("each every per")
@@ -66,6 +71,12 @@ UNITS = _with_plurals("""
     ms millisecond s sec second min minute h hour day week month year kb mb gb kib mib gib byte px pixel percent x time
 """)
 DEADLINES = _with_plurals("asap deadline sprint tomorrow budget meeting quarter")
+IDIOMS = frozenset(("or more", "or less", "no more", "no less", "for good", "how many", "how much", "as well"))
+UNATTACHED = _set("""
+    above across after all along another any around as before behind below both down each either from her in like next
+    off on once out otherwise over past so that then these this those through up
+""")
+"""Determiners and prepositions that need nothing after them, as in "log in" and "keep both"."""
 CHATTER = _set("you your thanks thank sorry cheers hi hello hey regards appreciate appreciated")
 TESTS = _with_plurals("test suite check pytest ci build lint linter mypy benchmark")
 
@@ -82,19 +93,24 @@ _CLASSES = {
     "o": "or which who what how why whether",
     "r": "i we it they he she them us me you there everyone everybody someone anyone itself",
     "f": "please kindly just also really very actually basically simply always still now already generally even too"
-    " quite totally definitely ideally first finally again automatically immediately currently maybe perhaps",
+    " quite totally definitely ideally first finally again automatically immediately currently maybe perhaps able",
     "9": "zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty"
     " ninety hundred thousand twice half third fourth fifth sixth seventh eighth ninth tenth",
-    "v": """acceptable accordingly adequate amazing appropriate appropriately awesome bad beautiful best better bit
-    cleaner cleanly clearer clunky comprehensive confusing consistent cool correctly decent easier easily easy efficient
-    efficiently elegant engaging enough excellent fast faster few fine flexible friendlier friendly good graceful
-    gracefully great happy helpful important improved intuitive lot lots maintainable many meaningful messy modern much
-    necessary needed nice nicely nicer odd optimal perfect perfectly performant pleasant polished prettier pretty
-    professional proper properly quick quicker quickly readable reasonable reasonably relevant reliable reliably
-    robust safer scalable seamless seamlessly sensible sensibly sense simpler sleek slick smart smarter smooth
-    smoother smoothly snappier snappy solid some sometimes stable strange sufficient suitable ugly usable useful
-    usual various weird well user-friendly production-ready enterprise-grade world-class more less somehow whatever
-    whichever wherever etc tbd tbc todo""",
+    "v": """
+        acceptable accordingly accurate adequate amazing annoying appropriate appropriately attractive awesome bad
+        beautiful best better bit cleaner cleanly clearer clunky compelling comprehensive confusing consistent cool
+        correctly cumbersome decent delightful easier easily easy effective effectively efficient efficiently elegant
+        engaged engaging enough enterprise-grade etc excellent fancy fast faster few fine flexible fresh friendlier
+        friendly fun good graceful gracefully great happy helpful important impressive improved innovative intelligent
+        interesting intuitive less lot lots maintainable many meaningful messy modern more much necessary needed newer
+        nice nicely nicer odd optimal painful perfect perfectly performant pleasant polished poor powerful prettier
+        pretty production-ready professional proper properly quick quicker quickly readable reasonable reasonably
+        relevant reliable reliably rich robust safer satisfied scalable seamless seamlessly sense sensible sensibly
+        simpler sleek slick slicker sluggish smart smarter smooth smoother smoothly snappier snappy snazzy solid some
+        somehow something sometimes somewhere stable strange stronger stuff sufficient suitable superior tbc tbd thing
+        things tidier todo ugly unreliable usable useful user-friendly usual valuable various weird well whatever
+        wherever whichever world-class worse
+    """,
 }
 _GENERIC = """
     anything api app application approach area aspect backend behavior behaviour bug capability case code codebase
@@ -102,8 +118,7 @@ _GENERIC = """
     experience feature file frontend functionality general goal handling improvement infrastructure input interface
     issue logic matter module new one other overall part people performance place platform practice problem process
     product program project quality repo repository requirement rest result security service site software solution
-    something speed standard stuff success support sure system task team test thing time tool ui update user ux value
-    regression
+    regression speed standard success support sure system task team test time tool ui update user ux value
     way website whole work wrong break breaking broken possible current acceptance measurable specific expected done
     right correct
 """

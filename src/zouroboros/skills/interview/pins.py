@@ -70,10 +70,12 @@ def _sentence(parts: list[Part], context: _Context) -> Found:
     is_stated = any(part.mood == "statement" for part in parts)
     is_fence = any(part.clause.tags[0] == "n" or part.clause.has(english.KEPT) for part in parts)
     is_live = _asks(parts) or (is_wanted and (is_stated or is_fence or context.section != ""))
+    is_live &= not any(part.clause.has(english.DOUBTS) for part in parts)
     has_asked, items = context.follows_ask, 0
     for part in parts:
         clause = part.clause
-        if clause.has(english.FAULTS) and part.mood != "order" and len(clause.tagged()) > 1:
+        is_observation = part.mood == "statement" and len(clause.tagged("NQ")) > 1 and not context.follows_ask
+        if is_observation or (clause.has(english.FAULTS) and part.mood != "order" and len(clause.tagged()) > 1):
             yield from (("symptom", name) for name in clause.tagged("NQ9")[:1])
             yield from cues.targets(clause)
             yield from ((kind, subject) for kind, subject in cues.limits(clause) if kind == "condition")
@@ -112,7 +114,8 @@ def _clause(part: Part, context: _Context, is_wanted: bool) -> Found:
     is_manner = clause.tags[0] in "po" or clause.words[0].endswith(("ing", "ed"))
     if is_manner and context.follows_ask and not details and len(clause.tagged()) > 1:
         yield "detail", subject
-    if not objects or (action in english.KEEPING and not ("c" in clause.tags and not context.follows_ask)):
+    is_the_job = not context.follows_ask and ("c" in clause.tags or cues.is_measured(clause))
+    if not objects or (action in english.KEEPING and not is_the_job):
         return
     if part.mood == "order" and action in english.WISHES:
         is_causative = action == "make" and any(base(word) in english.VERBS - english.WISHES for word in objects[1:])

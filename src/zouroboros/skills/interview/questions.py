@@ -26,6 +26,10 @@ _SETTLES = {"change": "change", "target": "name", "result": "observed", "bounds"
 
 
 def settled(opened: Opened, given: Sequence[Reply]) -> ambiguity.Score:
+    return ambiguity.weigh(_pins(opened, given))
+
+
+def _pins(opened: Opened, given: Sequence[Reply]) -> pins.Pins:
     """The request's pins and those of the replies. A reply can only add to them, so the score cannot swing back."""
     found = pins.find(opened.request)
 
@@ -59,7 +63,7 @@ def settled(opened: Opened, given: Sequence[Reply]) -> ambiguity.Score:
         if is_enough and topic == "open":
             for kind in ambiguity.DOUBT:
                 found.pop(kind, None)
-    return ambiguity.weigh(found)
+    return found
 
 
 def remaining(opened: Opened, given: Sequence[Reply], gaps: Sequence[str], opening: float) -> list[Question]:
@@ -68,7 +72,8 @@ def remaining(opened: Opened, given: Sequence[Reply], gaps: Sequence[str], openi
         return []
     asked = [reply.question.topic for reply in given]
     questions = []
-    for topic in gaps:
+    is_unfenced = _pins(opened, given).keys().isdisjoint(("fence", "bounded"))  # figures alone leave the scope open
+    for topic in dict.fromkeys(topic for topic in [*gaps, *["bounds"] * is_unfenced] if topic != "conflict"):
         earlier = [reply for reply in given if reply.question.topic == topic]
         if not earlier:
             questions.append(Question(topic, "gap", ambiguity.gap(topic).question, _suggestion(opened, topic)))

@@ -17,14 +17,11 @@ _TOKEN = re.compile(
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "—": ",", "→": "->", "。": ". ", "，": ", ", "；": ";"})
 _SHORT = {"can't": "can not", "won't": "will not", "cannot": "can not", "let's": "", "e.g": ",", "i.e": ","}
 _SHORT |= {"->": "becomes", "=>": "becomes", "-": ",", "(": ",", ":": ","}
-_CLASHES = frozenset(
-    ("mm", "mc", "mp", "m.", "mj", "m9", "pm", "pb", "pj", "cm", "cc", "cj", "c.", "dm", "dc", "dp", "d.", "nm", "jj")
-)
-"""Pairs of classes that do not follow each other in a sentence."""
-_STANDS_ALONE = frozenset(("this", "that", "these", "those", "all", "both", "each", "otherwise", "before", "once"))
-_PARTICLES = frozenset(("in", "on", "off", "out", "up", "down", "over", "above", "below", "after", "only", "nothing"))
+_NEVER_BEFORE = {"m": "mcpj9N.", "p": "mbjcp.", "c": "mcjp.", "d": "dmcpjbr.", "n": "m", "j": "jo.", "o": "j."}
+"""For a class of words, those that do not follow it. A full stop is the end of a clause."""
 _LONGEST_CLAUSE = 40  # longer ones are cut, which keeps the time linear in the text
-_CUES = english.OUTCOMES | english.TESTS | english.LIMITS
+_CUES = english.OUTCOMES | english.TESTS | english.LIMITS | {"assert", "ensure", "expect", "validate", "verify"}
+_WEAK_CUES = english.VERBS - _CUES
 SPECIFIC = "wNQP9"
 
 
@@ -113,8 +110,7 @@ def _tag(word: str, opens: bool) -> str:
 
 def _is_salad(words: list[str], tags: str) -> bool:
     """Whether words stand side by side without grammar."""
-    cues = sum(tag in "mcn" or base(word) in _CUES for word, tag in zip(words, tags, strict=True))
-    if cues >= 6 and cues * 2 > len(words):
+    if _is_keywords(words, tags):
         return True
     clashes = run = 0
     marks = [*zip(words, tags.replace(",", "."), strict=True), ("", ".")]
@@ -122,11 +118,21 @@ def _is_salad(words: list[str], tags: str) -> bool:
         run = run + 1 if tag in "wgvNP" else run if tag == "9" else 0
         is_inflected = base(following) != following
         clashes += run > 6
-        clashes += tag + next_tag in _CLASHES and word not in _STANDS_ALONE and word not in _PARTICLES
+        clashes += next_tag in _NEVER_BEFORE.get(tag, "") and word not in english.UNATTACHED
         clashes += is_inflected and (tag == "m" or (base(word) != word and base(word) in english.OUTCOMES))
         clashes += word == following and tag != "."
-        clashes += word in ("without", "within", "only") and next_tag in "m." + "cn" * (word != "only")
-    return clashes > 0 and clashes * 9 >= min(len(words), 18 + len(words) // 4)
+        clashes += word == "without" and next_tag in "cn."
+    return clashes > (len(words) > 12) + len(words) // 40
+
+
+def _is_keywords(words: list[str], tags: str) -> bool:
+    """Whether verbs and the words of specifications crowd together, without the articles and links of a sentence."""
+    cues = sum(tag in "mcn" or base(word) in _CUES for word, tag in zip(words, tags, strict=True))
+    weak = sum(tag == "g" or base(word) in _WEAK_CUES for word, tag in zip(words, tags, strict=True))
+    glue = sum(
+        tag in "dbjro," or word in ("to", "of", "for", "in", "with") for word, tag in zip(words, tags, strict=True)
+    )
+    return cues >= 2 and cues + weak >= 4 and cues + 0.7 * weak - 1.5 * glue > 0.4 * len(words)
 
 
 def _clauses(words: list[str], tags: list[str]) -> Iterator[Clause]:

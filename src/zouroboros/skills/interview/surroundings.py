@@ -15,6 +15,8 @@ from zouroboros.memory.database import Database
 from zouroboros.memory.search import ranker
 from zouroboros.skills.interview import english, pins, sentences
 
+OCCASION = "\nDecided for: "
+"""Sets a stored decision apart from the goal that it was made for."""
 _MOST, _LARGEST_FILE, _MOST_BYTES = 5, 1 << 18, 1 << 25
 _STACKS = {
     "pyproject.toml": "Python", "setup.py": "Python", "requirements.txt": "Python", "package.json": "Node",
@@ -97,11 +99,12 @@ def _recall(db: Database, project: str | None, request: str, words: list[str]) -
     wanted = {_stem(word) for word in words if word not in english.VERBS}
     hits = ranker.search(db, request[:2_000], DEFAULT_WEIGHTS, ranker.Scope(time.time(), project or ""), 20)
     for hit in sorted(hits, key=lambda hit: hit.id):  # a fixed order, as prompts must not vary
-        shared = wanted & {_stem(word) for word in sentences.specifics(f"{hit.text}\n{hit.entity or ''}")}
-        if shared and len(shared) >= min(2, len(wanted) / 2) and len(hit.text) <= 400:
+        text = hit.text.partition(OCCASION)[0]
+        shared = wanted & {_stem(word) for word in sentences.specifics(f"{text}\n{hit.entity or ''}")}
+        if shared and len(shared) >= min(2, len(wanted) / 2) and len(text) <= 400:
             (category,) = db.execute("SELECT category FROM facts WHERE id = ?", (hit.id,)).fetchone()
             is_settled = category in ("decision", "convention", "preference")
-            yield Remembered(hit.id, hit.text, is_settled and "fence" in pins.find(hit.text, "bounds"))
+            yield Remembered(hit.id, text, is_settled and "fence" in pins.find(text, "bounds"))
 
 
 def _stem(word: str) -> str:
