@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 Pattern = Literal["spinning", "oscillation", "no_drift", "diminishing_returns"]
 
-FAILURES, REPEATS, WAITS = 3, 5, 10
-"""Identical steps in a row that are a stall: when they fail, when they do not, and when they wait for something."""
+FAILURES, REPEATS, FAILED_WAITS, WAITS = 3, 5, 6, 10
+"""Identical steps in a row that are a stall: when they fail and when they do not; then the same if they wait."""
 SAME_FAILURES, FLAT_SCORES, AIMLESS_SCORES = 4, 5, 8
 LONGEST_GAP, LONGEST_TAIL = 15, 4
 """Steps between two failures of one streak, and edits or reads after its last."""
@@ -22,25 +22,27 @@ _NOISE = re.compile(
     | \x1b\[[\d;?]*+[a-z] | {_PLACES} | \btmp[._-]?[a-z\d_]{{6,}}+ | \b0x[\da-f]{{6,}}+
     | \b[\da-f]{{8}}(?:-[\da-f]{{4}}){{3}}-[\da-f]{{12}}\b | \b1[5-9]\d{{8}}(?:\d{{3}})?(?:\.\d++)?\b
     | \b\d{{4}}[-/]\d\d[-/]\d\dt? | (?<![\d:])\d\d?:\d\d:\d\d(?:[.,]\d++)?(?:z|[+-]\d\d:?\d\d)?
+    | \b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\ {{1,2}}\d\d?\b
     | (?<=[\[<])\d\d:\d\d | (?<![\w.])(?:\d++(?:\.\d++)?\ ?(?:[nµum]?s|m|h|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|hours?)
         (?![a-z])\ ?)++
     | \b(?:p?pid|process|thread|goroutine|worker|seed|attempt|retry|try|poll|duration(?:_ms)?|elapsed(?:_ms)?|time
-        |timestamp|took)["\ :=\#(]{{1,4}}\d[\d.:]*+
+        |timestamp|took)["\ :=\#(]{{1,4}}\d[\w.:]*+
     | \b(?:request|req|trace|correlation|chunk)[-_\ ]?id["\ :=]{{1,4}}[\w-]++ | (?<=\(node:)\d++ | (?<===)\d++(?===)
     | (?<=[a-z]\[)\d{{3,}}+(?=\]:) | (?:\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}|localhost|\[::1\]):[3-6]\d{{4}}\b""",
     re.VERBOSE,
 )
 _TEMPORARY = re.compile(_PLACES)
-_NAMED_FILE = re.compile(r"[/\\][a-z_-]{1,40}\d{0,2}\.[a-z]{1,4}$")
+_MADE_UP = re.compile(r"(?<=[/\\])(?:tmp[^/\\]++|[^/\\\d]*+\d[^/\\]*+)")
 _SLEEP = re.compile(r"\b(?:sleep|wait)[ (]\d[\d.]*+ ?[a-z]*+\)?[ ;&]*+")
 _LINE_NUMBER = re.compile(r"(?<=[a-z]):\d++(?::\d++)?(?=[:)\s]|$)|(?<=, line )\d++")
 _TEST_FAILURE = re.compile(r"assert|fail|traceback|panic")
-_NO_FAULT = re.compile(r"\b(?:0|no|zero|without) (?:tests? )?(?:fail|error|problem)\w*|(?:fail|error)\w*\W{1,3}0\b")
+_NO_FAULT = re.compile(r"\b(?:0|no|zero|without) (?:tests? )?(?:fail|error|problem)\w*|(?:fail|error)\w{0,4}\W{1,3}0\b")
 _FAULT = re.compile(
     r"(?:error|exception)s?\b|\b(?:fail(?:s|ed|ing|ures?)?|fatal|panic|traceback|denied|refused|forbidden|unauthori.ed"
     r"|not found|no such|cannot|can't|could not|unable to|timed out|timeout|invalid|undefined|missing|conflict|rejected"
     r"|crash\w*|segmentation|killed|mismatch|wrong|broken|not ok|err!|e[a-z]*(?:noent|acces|refused|resolve|inuse)"
-    r"|does not|expected|(?:exit(?:ed)?(?: with)?(?: code| status)?) [1-9]\d*|(?:http\S*|status:?) [45]\d\d)(?!\w)"
+    r"|unavailable|bad gateway|too many requests|no (?:effect|improvement)|still red|incorrect|exceeded|aborted"
+    r"|does not|expected|(?:exit(?:ed)?(?: with)?(?: code| status)?) [1-9]\d*|(?:http\S{0,6}|status:?) [45]\d\d)(?!\w)"
 )
 _PASS = re.compile(r"\b(?:pass(?:ed|ing|es)?|succeeded|green|fixed|resolved)\b")
 _WAITING = re.compile(
@@ -87,9 +89,11 @@ def detect(steps: Iterable[Step]) -> Stall | None:
     if not seen:
         return None
     scored = [n for n, step in enumerate(seen) if step.score is not None]
-    is_current = bool(scored) and len(seen) - scored[-1] <= LONGEST_TAIL and not seen[-1].waits
+    is_current = bool(scored) and len(seen) - scored[-1] <= LONGEST_TAIL
     scores = [step.score for step in seen if step.score is not None] if is_current else []
-    stall = _repetition(seen) or _plateau(scores) or (None if _is_moving(scores) else _same_failure(seen))
+    is_waiting = seen[-1].waits and not (len(scores) >= WAITS and len(set(scores[-WAITS:])) == 1)
+    stall = _repetition(seen) or (None if is_waiting else _plateau(scores))
+    stall = stall or (None if _is_moving(scores) else _same_failure(seen))
     return stall and stall._replace(at=places[stall.at])
 
 
@@ -103,7 +107,7 @@ def without_noise(text: str) -> str:
 
 def _read(step: Step, slept: bool) -> _Seen:
     action, sleeps = _SLEEP.subn("", " ".join(step.action.lower().split()))
-    action = _TEMPORARY.sub(lambda path: "~" + "".join(_NAMED_FILE.findall(path[0])), action)
+    action = _TEMPORARY.sub(lambda path: _MADE_UP.sub("~", path[0]), action)
     result, failed = without_noise(step.result), step.failed
     if failed is None:
         failed = bool(_FAULT.search(_NO_FAULT.sub("", result[:80] if _LOOKS.match(action) else result)))
@@ -134,9 +138,10 @@ def _repetition(seen: list[_Seen]) -> Stall | None:
         failure = failure or (-period if seen[-period].failed else 0)
         waits = waits or seen[-period].waits
         rounds = 1 + overlaps[period] // period
-        if period == 1 and rounds >= (WAITS if waits else FAILURES if failure else REPEATS):
+        patience = FAILED_WAITS if failure else WAITS
+        if period == 1 and rounds >= (patience if waits else FAILURES if failure else REPEATS):
             return Stall("spinning", f"The same action gave the same result {rounds:,} times in a row.", "hacker")
-        enough = WAITS if waits and period < 4 else 2 if failure and period >= 4 else 3
+        enough = patience if waits and period < 4 else 2 if failure and period >= 4 else 3
         if period > max(1, overlaps[1]) and rounds >= enough:
             reason = f"The same {period:,} steps went round {rounds:,} times, with the same results."
             return Stall("oscillation", reason, "architect", failure or -1)
@@ -158,7 +163,7 @@ def _same_failure(seen: list[_Seen]) -> Stall | None:
         overlaps = _overlaps([seen[n].result for n in streak])
         count = 1 + overlaps[1]
         between = seen[streak[-count] : last + 1]
-        if count >= (WAITS if seen[last].waits else SAME_FAILURES):
+        if count >= (FAILED_WAITS if seen[last].waits else SAME_FAILURES):
             if all(step.action == seen[last].action or _LOOKS.match(step.action) for step in between):
                 return Stall(
                     "spinning", f"The same failure came {count:,} times, with nothing changed.", "hacker", last
@@ -210,8 +215,11 @@ def _plateau(scores: list[float]) -> Stall | None:
     shrinks = is_steady and all(before > after for before, after in pairwise(recent))
     fades = shrinks and recent[-1] <= min(0.05 * best, 0.02 * level)
     crawls = 0 < sum(recent[1:]) <= 0.1 * best and max(recent[1:]) <= 0.01 * level
-    if not is_steady and max(tail) - min(tail) <= 0.01 * level and not _escapes(scores, 2):
+    is_aimless = abs(tail[-1] - tail[0]) <= 0.45 * sum(recent)
+    if not is_steady and max(tail) - min(tail) <= (0.01 if is_aimless else 0.001) * level:
         return flat
+    if sum(recent) <= 0.001 * level and any(score % 1 for score in tail) and not (fades or crawls):
+        return Stall("diminishing_returns", "Four attempts moved the score by under 0.1%.", "simplifier")
     if fades or crawls:
         reason = (
             f"The score once moved by {best:.3g} in three attempts, and by {sum(recent[1:]):.3g} in the last three."

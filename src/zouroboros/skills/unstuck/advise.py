@@ -72,9 +72,10 @@ def advise(db: Database, question: Question, project: str | None, now: float, ad
         else:
             reason = "The trace is not stuck at its end." if question.trace else "The trace has no finished steps."
             if not (described or question.persona):
-                return Advice(uses.record(db, reason, None, None, project, now), None, None, reason)
+                return Advice(uses.record(db, reason, project, now), None, None, reason)
     earlier = uses.on_problem(db, problem, project, now)
-    tried = _tried(earlier, [*picker.said_to_be_tried(described), *question.tried], now)
+    named = [*picker.said_to_be_tried(described), *question.tried]
+    tried = _tried(earlier, named, now)
     helped = [use.persona for use in earlier if use.helped and use.persona not in tried][-1:]
     order.sort(key=lambda name: (tried.index(name) if name in tried else -1, name not in helped))
     persona = personas.load(question.persona or order[0])
@@ -89,7 +90,9 @@ def advise(db: Database, question: Question, project: str | None, now: float, ad
     advice = Advice("", persona.name, pattern, f"{reason} {why}".strip(), persona.body, tried, others, known)
     if adviser:
         advice = _with_steps(advice, adviser, described, question.trace or ())
-    return advice._replace(id=uses.record(db, problem, persona.name, pattern, project, now))
+    return advice._replace(
+        id=uses.record(db, problem, project, now, persona=persona.name, pattern=pattern, named=named)
+    )
 
 
 def _tried(earlier: list[uses.Use], named: list[str], now: float) -> list[str]:
@@ -99,7 +102,7 @@ def _tried(earlier: list[uses.Use], named: list[str], now: float) -> list[str]:
         if use.helped:
             turns.clear()
         elif now - use.at < TRIED_FOR:
-            turns.append(use.persona)
+            turns += [*(name for name in use.named if name not in turns), use.persona]
     turns = [name for name in named if name not in turns] + turns
     return list(dict.fromkeys(reversed(turns)))[::-1]
 

@@ -19,7 +19,7 @@ SITUATIONS = {
 GAP = 6
 _WORTH = {1: 0.6, 2: 2.0, 3: 3.5}
 _DENIALS = frozenset(("not", "no", "nor"))
-_TRYING = frozenset(("try", "already", "attempt", "exhaust", "after", "did", "used", "applied", "went", "fail", "NOT"))
+_TRYING = frozenset(("after", "did", "used", "applied", "followed", "went", "fail", "NOT"))
 _AS_PERSONA = frozenset(("persona", "approach", "method", "mode", "lens", "angle", "hat", "route", "advice", "one"))
 
 
@@ -60,12 +60,12 @@ def said_to_be_tried(text: str) -> list[str]:
             if word not in SITUATIONS:
                 continue
             before, after = set[str]().union(*senses[max(n - 4, 0) : n]), set[str]().union(*senses[n + 1 : n + 6])
-            is_wish = not before.isdisjoint(("should", "want", "please", "let", "could", "NOT")) or "yet" in after
+            is_wish = not before.isdisjoint(("should", "want", "please", "let", "could", "NOT"))
             is_person = sentence[n - 1 : n] in (["our"], ["my"], ["their"])
             was_tried = not before.isdisjoint(("tried", "already", "attempted", "exhausted", *tried))
             is_method = not _AS_PERSONA.isdisjoint(sentence[n + 1 : n + 2]) and bool(_TRYING & (before | after))
             was_useless = ("NOT" in after and bool(after & {"help", "work", "luck"})) or "nowhere" in after
-            if not is_person and not is_wish and (was_tried or is_method or was_useless):
+            if not is_person and ("luck" in before or (not is_wish and (was_tried or is_method or was_useless))):
                 tried.append(word)
     return tried
 

@@ -1,5 +1,6 @@
 """What memory knows about a problem. Nothing is better than something beside the point."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from zouroboros.skills.unstuck.uses import Use
 from zouroboros.skills.unstuck.wording import content, topic
 
 MOST, QUERY_WORDS, FACT_LENGTH = 3, 24, 400
-LEAST_SHARE = 0.5
-"""Of the problem's topic words, weighted by rarity, that a fact must hold."""
+LEAST_SHARES = (0.3, 0.6)
+"""Of the problem's topic words, weighted by rarity, that a fact must hold: in a memory of one fact, and of a thousand
+or more, where chance matches are common."""
 
 
 class Known(NamedTuple):
@@ -31,47 +33,53 @@ def known(db: Database, problem: str, earlier: list[Use], project: str | None, n
 
 
 def _lessons(db: Database, problem: str, project: str | None, now: float) -> list[Known]:
-    words, found = set(content(problem)), []
-    for procedure in procedures.live(db, now, project):
-        mistake = procedure.text.partition("; ")[0]
-        if procedure.kind != "routine" and _describes(mistake, words):
-            text = " ".join((procedure.text, *(f"({n}) {step}" for n, step in enumerate(procedure.steps, start=1))))
-            is_lesson = procedure.kind == "lesson"
-            found.append(
-                Known("lesson" if is_lesson else "procedure", procedure.id, procedure.text if is_lesson else text)
-            )
+    found = []
+    for one in procedures.live(db, now, project):
+        if one.kind == "lesson" and _describes(one.text.partition("; ")[0], problem):
+            found.append(Known("lesson", one.id, one.text))
+        elif one.kind == "manual" and _describes(one.text, problem):
+            found.append(Known("procedure", one.id, f"{one.text}: {'; '.join(one.steps)}"))
     return found
 
 
-def _describes(mistake: str, words: set[str]) -> bool:
+def _describes(mistake: str, problem: str) -> bool:
     """Whether the problem holds all that the mistake names, the error that it quotes, or most of its wording."""
-    pieces = re.split('[`"]', mistake)
-    spans = [set(content(span)) for span in pieces[1::2]]
-    if not spans:
-        whole = content(mistake).keys()
-        return len(whole & words) >= max(2, 0.6 * len(whole))
-    named = set[str]().union(*(content(name) for name in mistake.split("`")[1::2]))
-    if len(named) < 2:
-        named |= set(content(mistake))
-    return bool(named and named <= words) or any(len(span) >= 3 and span <= words for span in spans[-1:])
+    words, whole = content(problem).keys(), content(mistake).keys()
+    names, quoted = (content(" ".join(mistake.split(mark)[1::2])).keys() for mark in '`"')
+    if len(quoted) >= 3 and quoted <= words:
+        return True
+    if len(names) == 1:  # "python" alone is not the mistake "`python` is not found"
+        return names <= words and " ".join(mistake.lower().split()[-2:]).strip('".') in problem.lower()
+    return names <= words if names else len(whole & words) >= max(2, 0.6 * len(whole))
 
 
 def _facts(db: Database, problem: str, project: str | None, now: float) -> list[Known]:
     words = dict(list(topic(problem).items())[:QUERY_WORDS])
-    if not words or not db.execute("SELECT 1 FROM facts").fetchone():
+    (count,) = db.execute("SELECT count(*) FROM (SELECT 1 FROM facts LIMIT 1000)").fetchone()
+    if not words or not count:
         return []
     from zouroboros.memory.search import ranker
 
-    found = []
+    found, codes = [], _codes(problem)
+    least = LEAST_SHARES[0] + (LEAST_SHARES[1] - LEAST_SHARES[0]) * math.log(count, 1000)
     for hit in ranker.search(db, " ".join(words.values()), DEFAULT_WEIGHTS, ranker.Scope(now, project), 2 * MOST):
         share = (hit.shares["coverage"] / DEFAULT_WEIGHTS["coverage"]) ** 0.5
-        if share < LEAST_SHARE / 3:
+        if share < least and not codes:
             continue
-        shared = [words[root] for root in words.keys() & content(f"{hit.entity or ''} {hit.text}").keys()]
-        has_code = not _codes(problem).isdisjoint(shared)
-        if has_code or (share >= LEAST_SHARE and len(shared) >= 2) or (share >= 0.7 * LEAST_SHARE and len(shared) >= 3):
-            found.append(Known("fact", hit.id, hit.text[:FACT_LENGTH] + "…" * (len(hit.text) > FACT_LENGTH)))
+        # A long fact holds any few words by chance, so they must stand together in one of its lines.
+        about = content(f"{hit.entity or ''} {hit.key or ''}").keys()
+        lines = {line: words.keys() & (content(line).keys() | about) for line in _pieces(hit.text)}
+        line, shared = max(lines.items(), key=lambda item: len(item[1]))
+        is_close = share >= least and len(shared) >= max(2, least * min(len(words), 8))
+        if is_close or not codes.isdisjoint(words[root] for root in shared):
+            found.append(Known("fact", hit.id, hit.text if len(hit.text) <= FACT_LENGTH else f"… {line} …"))
     return found
+
+
+def _pieces(text: str) -> list[str]:
+    if len(text) <= FACT_LENGTH // 2:
+        return [text]
+    return [line[at : at + FACT_LENGTH] for line in text.split("\n") for at in range(0, len(line), FACT_LENGTH)]
 
 
 def _codes(problem: str) -> set[str]:

@@ -30,7 +30,7 @@ class _Line(msgspec.Struct):
 
 
 def read(path: Path) -> tuple[list[Step], list[int]]:
-    """The steps, and the numbers of the lines of a transcript that could not be read."""
+    """The steps, and the numbers of a transcript's unreadable lines, not counting blank ones."""
     if str(path) != "-" and path.is_file() and not _has_steps(path):
         reader = _Transcript(path)
         with path.open("rb") as file:

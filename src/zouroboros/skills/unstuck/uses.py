@@ -14,7 +14,7 @@ from zouroboros.skills.unstuck.wording import is_same_problem
 KIND, SKILL = "unstuck", "unstuck-lateral"
 PROBLEM_LENGTH, LOOK_BACK, MOST = 600, 180 * DAY, 100
 _USES = (
-    "SELECT id, summary, at, json_extract(data, '$.persona'), json_extract(data, '$.helped') FROM episodes"
+    "SELECT id, summary, at, data FROM episodes"
     f" WHERE origin = 'work' AND kind = '{KIND}' AND json_extract(data, '$.persona') IS NOT NULL"
 )
 _IN_VIEW = "(?1 IS NULL OR project IS NULL OR project = ?1)"
@@ -25,12 +25,13 @@ class Use(NamedTuple):
     problem: str
     at: float
     persona: str
+    named: list[str]  # those that the user said had been tried
     helped: bool | None
 
 
-def record(db: Database, problem: str, persona: str | None, pattern: str | None, project: str | None, at: float) -> str:
+def record(db: Database, problem: str, project: str | None, at: float, **data: object) -> str:
     """The outcome stays unknown for good, so that asking moves no metric."""
-    id, data = os.urandom(6).hex(), {"persona": persona, "pattern": pattern}
+    id = os.urandom(6).hex()
     episodes.record(db, [episodes.Episode(id, "work", KIND, _kept(problem), "unknown", at, None, project, data)])
     return id
 
@@ -61,8 +62,9 @@ def judge(db: Database, id: str | None, helped: bool, project: str | None) -> Us
     return use
 
 
-def _use(id: str, problem: str, at: float, persona: str, helped: int | None) -> Use:
-    return Use(id, problem, at, persona, None if helped is None else bool(helped))
+def _use(id: str, problem: str, at: float, stored: str) -> Use:
+    data = json.loads(stored)
+    return Use(id, problem, at, data["persona"], data.get("named", []), data.get("helped"))
 
 
 def _kept(problem: str) -> str:

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from zouroboros.memory.search import words
 from zouroboros.memory.search.english import BASE_FORMS, STOP_WORDS
 
+STEM_LENGTH = 6
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "no one": "nobody"}
 _BARE_NEGATIONS = frozenset(("dont", "doesnt", "didnt", "cant", "wont", "isnt", "arent", "wasnt", "couldnt", "havent"))
 _ENDINGS = (("ies", "y"), ("ied", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("s", ""))
@@ -15,7 +16,7 @@ _FILLER = """
     actually already always never ever else another one two three way idea clue understand figure happen use run
     code day hour week today since without yet though whatever whenever say tell give take come find sure maybe new
     wrong right cannot able unable please luck lot bit start stop change back around either anyway persona approach
-    hacker researcher simplifier architect contrarian block complex wonder whether let test file build add
+    hacker researcher simplifier architect contrarian block complex wonder whether let test file build add much many
 """
 
 
@@ -50,10 +51,10 @@ def forms(word: str) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    for ending, base in (*_ENDINGS, ("ment", ""), ("ion", ""), ("er", ""), ("e", "")):
+    for ending, base in (*_ENDINGS, ("ment", ""), ("ion", ""), ("e", "")):
         if word.endswith(ending) and len(word) - len(ending) > 2:
             word = word.removesuffix(ending) + base
-    return word[:-1] if word[-2:] == word[-1] * 2 and word.isalpha() else word
+    return (word[:-1] if word[-2:] == word[-1] * 2 else word)[:STEM_LENGTH] if word.isalpha() else word
 
 
 @cache
@@ -74,7 +75,19 @@ def topic(text: str) -> dict[str, str]:
 
 def is_same_problem(one: str, other: str) -> bool:
     ours, theirs = set(topic(one)), set(topic(other))
+    if ours and theirs and ours.isdisjoint(theirs):
+        return False
     if min(len(ours), len(theirs)) < 2:
         ours, theirs = set(content(one)) or {one}, set(content(other)) or {other}
+        least = 0.35
+    else:
+        least = 0.2 if len(ours & theirs) == 2 else 0.12
     shared = len(ours & theirs)
-    return ours == theirs or (shared >= 2 and shared**2 >= (0.3 if shared == 2 else 0.16) * len(ours) * len(theirs))
+    if ours == theirs or shared < 2 or shared**2 < least * len(ours) * len(theirs):
+        return ours == theirs
+    return not (_names(one) & ours - theirs and _names(other) & theirs - ours)
+
+
+def _names(text: str) -> set[str]:
+    """Capitalised words inside a sentence: a limit at one vendor is not the same problem as a limit at another."""
+    return set(content(" ".join(re.findall(r"(?<=[a-z] )[A-Z][a-z]\w+", text))))
