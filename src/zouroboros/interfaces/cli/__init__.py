@@ -22,6 +22,8 @@ MODULES = {
     "track": ("track",),
     "unstuck": ("unstuck",),
     "interview": ("interview",),
+    "seed": ("seed",),
+    "evaluate": ("evaluate", "verdict"),
     "autoloop": ("autoloop",),
     "upkeep": ("config", "doctor"),
 }
