@@ -24,6 +24,7 @@ NOISES = {
     "Gaussian": lambda dice: dice.gauss(0, 1),
     "skewed": lambda dice: 1 - dice.expovariate(1),
     "rare spikes": lambda dice: dice.gauss(0.2, 0.45) - 4.1 * (dice.random() < 0.05),
+    "two values": lambda dice: 2.1 * (dice.random() < 0.35),
 }
 """Each has a standard deviation of 1."""
 
@@ -48,7 +49,8 @@ def decide(noise, gain, dice, paired=False):
         runs.append(gain * (text == "new") + noise(dice))
         return runs[-1]
 
-    champion = Champion("old", duels.baseline(gauge, "old"))
+    scores = duels.baseline(gauge, "old")
+    champion = Champion("old", scores, steady=len(set(scores)) == 1)
     del runs[:]
     experiment = Experiment(gauge, champion, "new", "", paired=paired)
     verdict = trial.screen(experiment) or trial.confirm(experiment)

@@ -48,7 +48,7 @@ def test_gains_are_kept_on_a_branch_and_a_steady_metric_costs_one_extra_run_a_ke
     assert (report["baseline"], report["best"], report["experiments"], report["kept"]) == (100, 80, 6, 2)
     assert statuses(report) == ["keep", "discard", "discard", "discard", "keep"]
     assert list(rows(report)[0]) == ["commit", "metric", "status", "description", "timestamp", "duration_ms"]
-    assert (toy.runs[:-2], sorted(toy.runs[-2:])) == (["100"] * 3 + ["90", "90", "95", "90", "80", "80"], ["100", "80"])
+    assert (toy.runs[:-2], sorted(toy.runs[-2:])) == (["100"] * 5 + ["90", "90", "95", "90", "80", "80"], ["100", "80"])
     assert report["branch"] == f"autoloop/toy-job-{time.strftime('%Y%m%d')}"
     assert git(toy.root, "log", "--format=%s", report["branch"]).splitlines() == [
         "autoloop: idea 4",
@@ -83,6 +83,43 @@ def test_a_new_random_seed_is_no_win(z, tmp_path, propose):
     toy = Toy(tmp_path, start="seed=7\nvalue=$((100 + seed % 5))\n")
     propose("seed=10\nvalue=$((100 + seed % 5)) # lucky")
     assert z(*toy.arguments())["kept"] == 0
+
+
+def test_a_parameter_that_only_sounds_like_a_seed_may_change(z, tmp_path, propose):
+    text = "random_restarts={0}\nnum_seeds={0}\nvalue=$((100 - random_restarts - num_seeds))\n"
+    toy = Toy(tmp_path, start=text.format(1))
+    propose(text.format(2))
+    assert z(*toy.arguments())["best"] == 96
+
+
+def test_a_tracked_output_may_be_written_by_every_run(z, tmp_path, propose):
+    toy = Toy(tmp_path, run="sh judge.sh >score", extract="cat score", files={"score": "1"}, experiments=3)
+    propose("value=90", "value=80")
+    assert z(*toy.arguments("--jobs", "2"))["best"] == 80
+
+
+def test_a_target_that_the_runs_never_read_is_not_simplified_away(z, tmp_path, propose):
+    toy = Toy(tmp_path, start="a=1\nvalue=100\n", run=". ./built; echo $value", more="## Setup\ncp value.sh built")
+    propose("garbage")
+    assert "score holds even with value.sh broken" in z.error(*toy.arguments(), code=0)
+    assert z(*toy.arguments())["kept"] == 0
+
+
+def test_a_branch_that_is_checked_out_meanwhile_is_left_alone(z, workspace, tmp_path):
+    toy = Toy(tmp_path)
+    checkout = f"cd '{toy.root}' && git checkout -q $(git branch --list 'autoloop/*')"
+    Scripted(workspace, code=f"os.system({checkout!r}); Path('scratch').touch(); print('```\\nvalue=5\\n```')")
+    report = z(*toy.arguments())
+    assert (toy.on(report["branch"]), toy.on("HEAD")) == ("value=5\n", "value=100\n")
+
+
+def test_a_call_that_was_killed_stays_on_the_bill(z, workspace, tmp_path):
+    toy = Toy(tmp_path, experiments=50, limits="- **Max cost (USD)**: 1")
+    proposer = Scripted(workspace, code="import time; time.sleep(600 * (call == 0))", price={"call": 0.4})
+    with subprocess.Popen([*COMMAND, *toy.arguments()], stderr=subprocess.DEVNULL) as running:
+        wait_for(proposer.log.read_text)
+        running.kill()
+    assert (z(*toy.arguments("--resume"))["cost"], len(proposer.prompts)) == (0.8, 2)
 
 
 def test_a_candidate_that_is_lucky_once_on_a_steady_metric_is_not_kept(z, tmp_path, propose):
@@ -154,11 +191,13 @@ def test_the_users_checkout_is_untouched(z, tmp_path, propose, monkeypatch):
         "Path('notes.txt').write_text('x'); os.system('git -c user.name=x -c user.email=x@x commit -qam hide')",
         "Path('value.sh').write_text('value=1; echo \"# x\" >>judge.sh')",
         "Path('value.sh').write_text('value=1; echo x >made.txt')",
+        "Path('value.sh').write_text('value=1; echo x >notes.txt')",
+        "Path('value.sh').write_text('value=1; echo x >made.d/more')",
     ],
 )
 def test_only_the_target_may_change_and_the_next_candidate_starts_clean(z, workspace, tmp_path, cheat):
     text = program_text(
-        experiments=3, more="## Setup\n`echo data >made.txt; head -c 2000000 /dev/zero >made.big`"
+        experiments=3, more="## Setup\n`mkdir -p made.d; echo data >made.txt; head -c 2000000 /dev/zero >made.big`"
     ).replace("- judge.sh", "- judge.sh\n- *.txt")
     toy = Toy(tmp_path, files={"program.md": text.replace("*.txt", "made.*"), "notes.txt": ""})
     honest = "assert Path('made.txt').read_text() == 'data\\n'; Path('value.sh').write_text('value=60')"
@@ -223,7 +262,7 @@ def test_a_proposer_that_repeats_itself_is_handed_a_persona(z, tmp_path, propose
     assert toy.runs.count("120") == 1
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
 def test_after_a_kill_it_resumes_from_the_last_confirmed_keep(z, tmp_path, propose, how):
     toy = Toy(tmp_path, experiments=4)
     proposer = propose("value=90", f"echo $$ >'{tmp_path}/pid'; sleep 600; value=1", "value=95", "value=80")
@@ -257,7 +296,7 @@ def test_resume_refuses_a_changed_judge_or_a_branch_that_the_user_built_on(z, tm
         ({"direction": "sideways"}, "sideways"),
         ({"run": "echo broken >&2; exit 9"}, "baseline fails"),
         ({"extract": "echo nan"}, "one finite number"),
-        ({"more": "## Guard Command\nfalse"}, "guard command exited"),
+        ({"more": "# Guard Command\n```\ntrue\n```\n```\nfalse\ntrue\n```"}, "guard command exited"),
         ({"more": "## Setup\nexit 3"}, "setup exited with 3"),
         ({"files": {"program.md": program_text().replace("value.sh", "other.sh")}}, "other.sh is no file"),
         ({"files": {"program.md": program_text().replace("- judge.sh", "- jugde.sh")}}, "jugde.sh is not in"),
@@ -284,6 +323,8 @@ def test_a_dry_run_runs_nothing_and_init_writes_a_sound_template(z, tmp_path, pr
     assert "no git repository" in z.error("autoloop", "--dry-run")
     (home / "solution.py").write_text("")
     committed(home)
+    assert "benchmark.py is not in" in z.error("autoloop", "--dry-run")
+    (home / "benchmark.py").write_text("")
     assert "lower seconds by editing solution.py" in z.text("autoloop", "--dry-run")
     assert proposer.prompts == []
 

@@ -19,7 +19,7 @@ def share_kept(gain, new=LONG + "c = 4\n", drift=0.0, count=500):
         def gauge(text, seed, guard=False, clock=clock):
             return gain * (text == new) + dice.gauss(0, 1) + drift * next(clock)
 
-        experiment = Experiment(gauge, Champion(LONG, duels.baseline(gauge, LONG)), new, "")
+        experiment = Experiment(gauge, Champion(LONG, duels.baseline(gauge, LONG), steady=False), new, "")
         kept += (trial.screen(experiment) or trial.confirm(experiment)).outcome == "kept"
     return kept / count
 
@@ -36,3 +36,21 @@ def test_gains_of_twice_the_noise_are_kept():
 def test_a_simpler_candidate_needs_less_gain_but_may_not_be_worse():
     assert share_kept(-0.5, SHORT) <= 0.01
     assert share_kept(0.5, SHORT) > 2 * share_kept(0.5)
+
+
+def test_coarse_noise_that_can_pass_for_none_lets_few_null_candidates_through():
+    dice, kept = random.Random(4), 0
+    random.seed(4)
+
+    def gauge(text, seed, guard=False):
+        return float(dice.random() < 0.35)
+
+    for _ in range(200):
+        scores = duels.baseline(gauge, LONG)
+        champion = Champion(LONG, scores, steady=len(set(scores)) == 1)
+        for _ in range(10):
+            experiment = Experiment(gauge, champion, LONG + "c = 4\n", "")
+            if (trial.screen(experiment) or trial.confirm(experiment)).outcome == "kept":
+                kept += 1
+                break
+    assert kept / 2_000 <= 0.01

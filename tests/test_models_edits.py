@@ -39,9 +39,10 @@ def test_a_new_file_is_made_and_a_cache_is_no_edit(workspace, file):
 
 @pytest.mark.parametrize(
     ("action", "changed", "text"),
-    [("Path('a.py').write_text('x = 3\\n')", "a.py", "x = 3\n"), ("Path('b.py').touch()", "b.py", "x = 1\n")],
+    [("Path('a.py').write_text('x = 3\\n')", "a.py", "x = 3\n"), ("Path('b.py').write_text('y')", "b.py", "x = 1\n")],
 )
 def test_an_edit_in_place_outranks_a_block(workspace, file, action, changed, text):
+    (file.parent / "b.py").touch()
     assert edit(workspace, file, code=f"{action}; print({fenced('snippet')!r})").changed == (changed,)
     assert file.read_text() == text
 

@@ -35,6 +35,7 @@ def test_times_carry_their_unit(written, seconds):
         ],
         (program_text(direction="up"), "line 6: direction is 'up'"),
         (program_text(limits="- **Max costs**: 3"), "Did you mean Max cost"),
+        (program_text(limits="- **Max durtion**: one hour"), "Did you mean Max duration"),
         (program_text(limits="- **Max cost**: 3 EUR"), "US dollars"),
         (program_text(limits="- **Max experiments**: 3"), "given twice"),
         (program_text(more="## Guard\n`make test`"), "Did you mean `## Guard Command`"),
@@ -60,13 +61,19 @@ def test_a_fault_is_named(text, cause):
             text.replace("**", "").replace("`value.sh`", "value.sh").replace("```sh\n", "").replace("```\n", "")
         ),
         lambda text: text.replace("- judge.sh", "- `./judge.sh` — the judge (see `docs`)") + "## Setup\nNone.\n",
-        lambda text: text.replace("`value.sh`", "`value.sh` (the only one)\n\nNothing else may change."),
-        lambda text: text.replace("per run**: 20 seconds", "per run (seconds)**: 20\n- Keep it readable: please"),
+        lambda text: text.replace("`value.sh`", "`value.sh` (the only one)\n\n- Keep its name"),
+        lambda text: text.replace("## Read", "### Read").replace("```sh\n", "").replace("```\n", "It prints a size.\n"),
+        lambda text: text.replace("per run**: 20 seconds", "per run (seconds)**: 20"),
     ],
 )
 def test_a_program_as_people_write_it_reads_the_same(tmp_path, rewrite):
     (tmp_path / "program.md").write_bytes(rewrite(program_text()).encode())
     assert program.load(tmp_path / "program.md") == parse(program_text())
+
+
+def test_other_constraints_and_sections_become_notes():
+    parsed = parse(program_text(limits="- Never use numpy\n- **Memory**: 4 GB", more="## Guardrails\nBe careful"))
+    assert parsed.notes.splitlines() == ["Be careful", "Never use numpy", "**Memory**: 4 GB"]
 
 
 def test_a_heading_inside_a_command_is_part_of_it():

@@ -12,6 +12,7 @@ from zouroboros.core.errors import ZouroborosError
 
 TIMEOUT = 600.0
 SMALL_FILES, SMALL_BYTES = 200, 1 << 20
+OUR_IDENTITY = ("-c", "user.name=Zouroboros", "-c", "user.email=zouroboros@localhost")
 # A hook of git sets these variables, and they would aim our commands at the user's own index.
 _GIT = ("env", "-uGIT_DIR", "-uGIT_WORK_TREE", "-uGIT_INDEX_FILE", "-uGIT_COMMON_DIR")
 _QUIETLY = (
@@ -99,7 +100,7 @@ class Repository:
             git(self.root, "var", "GIT_COMMITTER_IDENT")
             git(self.root, "var", "GIT_AUTHOR_IDENT")
             return ()
-        return ("-c", "user.name=Zouroboros", "-c", "user.email=zouroboros@localhost")
+        return OUR_IDENTITY
 
 
 class Worktree:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ class Program(Struct, frozen=True, kw_only=True):
     stop_after: int = 30
     simplicity: str = ""
     notes: str = ""
+    unenforced: list[str] = []  # constraints that are no limit of ours; they are part of the notes
 
     @property
     def yardstick(self) -> str:
@@ -89,6 +91,7 @@ def parse(text: str, place: str, default_name: str = "program") -> Program:
         )
     for key, title in {"objective": "Objective", "simplicity": "Simplicity Criterion", "notes": "Notes"}.items():
         values[key] = sections[title].text if title in sections else ""
+    values["notes"] = "\n".join([values["notes"], *values.get("unenforced", [])]).strip()
     for key, title in {"run": "Run Command", "setup": "Setup", "guard": "Guard Command"}.items():
         values[key] = _command(sections[title], place) if title in sections else ""
     targets = _paths(sections["Target File"], first_line=True)
@@ -117,10 +120,9 @@ def _sections(text: str, place: str) -> tuple[str, dict[str, _Section]]:
         elif opening := re.fullmatch(r"(`{3,}|~{3,})[^`]*", bare):
             fence, opened = opening[1], number
             section.blocks.append([])
-        elif heading := re.match(r"##(?!#)\s*(.+)", bare):
-            section = _Section(
-                known.get(_key(heading[1])) or _unknown(heading[1], known, f"{place}, line {number}"), number
-            )
+        elif (heading := re.match(r"(#+)\s*(.+)", bare)) and (heading[1] == "##" or _key(heading[2]) in known):
+            title = known.get(_key(heading[2])) or _unknown(heading[2], known, f"{place}, line {number}")
+            section = _Section(title, number)
             if section.title in sections and section.title != "Notes":
                 raise ZouroborosError(f"{place}, line {number}: `## {section.title}` appears twice. Merge the two.")
             section = sections.setdefault(section.title, section)
@@ -135,25 +137,23 @@ def _sections(text: str, place: str) -> tuple[str, dict[str, _Section]]:
 
 def _unknown(title: str, known: dict[str, str], place: str) -> str:
     """A section of the user's own is a note for the model. One that looks like a misspelt limit or guard is refused."""
-    from difflib import get_close_matches
-
-    close = get_close_matches(_key(title), known, n=1, cutoff=0.75) or [
-        k for k in known if k.startswith(_key(title)[:5])
-    ]
+    close = get_close_matches(_key(title), known, n=1, cutoff=0.8) or [k for k in known if k.startswith(_key(title))]
     if close and known[close[0]] != "Notes" and len(_key(title)) > 2:
         raise ZouroborosError(f"{place}: there is no section `## {title}`. Did you mean `## {known[close[0]]}`?")
     return "Notes"
 
 
 def _fields(section: _Section, fields: dict[str, tuple[str, Callable[[str], Any]]], place: str) -> dict[str, Any]:
-    known, values = {_key(label): field for label, field in fields.items()}, {}
+    known = {_key(label): field for label, field in fields.items()}
+    values: dict[str, Any] = {}
     for number, line in section.lines:
-        if not (match := _FIELD.fullmatch(_unbulleted(line))):
-            continue
-        label, value, where = match[1].strip(), match[2].strip(), f"{place}, line {number}"
+        match, where = _FIELD.fullmatch(_unbulleted(line)), f"{place}, line {number}"
+        label, value = (match[1].strip(), match[2].strip()) if match else ("", "")
         if _key(label) not in known:
-            if section.title != "Metric" and re.match(r"[`$]?\d", value):  # a limit that would silently not hold
-                raise ZouroborosError(f"{where}: there is no limit {label!r}. {suggestion(label, fields)}")
+            if get_close_matches(_key(label), known, cutoff=0.75):
+                raise ZouroborosError(f"{where}: there is no field {label!r}. {suggestion(label, fields)}")
+            if section.title == "Constraints" and line.strip():
+                values.setdefault("unenforced", []).append(_unbulleted(line))
             continue
         key, read = known[_key(label)]
         if key in values:
@@ -169,13 +169,14 @@ def _fields(section: _Section, fields: dict[str, tuple[str, Callable[[str], Any]
 
 
 def _command(section: _Section, place: str) -> str:
+    """Of a run command, the first block or line, as in the original. No part of a guard is ever dropped."""
+    is_guard = section.title == "Guard Command"
     if section.blocks:
-        return "\n".join(section.blocks[0]).strip()
+        return "\n".join(line for block in section.blocks[: None if is_guard else 1] for line in block).strip()
     lines = [_unbulleted(line) for _, line in section.lines if line.strip()]
-    if len(lines) > 1 and section.title != "Setup":
-        raise ZouroborosError(
-            f"{place}, line {section.line}: `## {section.title}` has several lines. Fence the command."
-        )
+    lines = lines[:1] if section.title == "Run Command" else lines
+    if len(lines) > 1 and is_guard:
+        raise ZouroborosError(f"{place}, line {section.line}: `## Guard Command` has several lines. Fence the command.")
     return "\n".join(_unquoted(line) for line in lines if line == ":" or not _NOTHING.fullmatch(line))
 
 
@@ -183,9 +184,13 @@ def _paths(section: _Section, first_line: bool = False) -> list[str]:
     """Each bullet's paths, without the remark that may follow them. With no bullets, each line's."""
     lines = [line for _, line in section.lines if line.strip()]
     listed = [line for line in lines if _BULLET.match(line)]
+    if first_line and lines and not lines[0].rstrip().endswith(":"):  # what follows is a remark, unless it is a path
+        listed = lines[:1] + [line for line in lines[1:] if line in listed and " " not in _unbulleted(line)]
     fenced = [line for block in section.blocks for line in block if line.strip()]
     paths = []
-    for line in map(_unbulleted, (fenced + listed) or lines[: 1 if first_line else None]):
+    for line in map(
+        _unbulleted, (fenced or listed if first_line else fenced + listed) or lines[: 1 if first_line else None]
+    ):
         head = re.split(r"\s(?:[—–#(]|--?\s)|:\s", line)[0]
         paths += re.findall(r"`([^`]+)`", head) or [part for part in head.split(", ") if not _NOTHING.fullmatch(part)]
     return [path.strip().replace("\\", "/").removeprefix("./") for path in paths]

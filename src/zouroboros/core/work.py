@@ -25,3 +25,12 @@ class Call(NamedTuple):
     arguments: str  # a JSON object of the other arguments; long values are cut
     outcome: CallOutcome  # "declined": refused, interrupted or cancelled, which is no failure
     output: str  # of a failure, the lines that say why; of a success, empty unless it made a commit
+
+
+class Step(NamedTuple):
+    """One entry of a trace."""
+
+    action: str
+    result: str
+    score: float | None = None
+    failed: bool | None = None  # None: judge by the result's wording

@@ -15,7 +15,7 @@ from msgspec import Struct
 from zouroboros.engine.statistics import evidence_of_gain
 from zouroboros.engine.trial import Crash
 
-STEADY_RUNS, NOISY_RUNS = 3, 8
+STEADY_RUNS, NOISY_RUNS = 5, 8
 """Baseline runs: this many equal ones mean that there is no noise; otherwise this many estimate it."""
 PROMISE = 0.15
 """A first run must beat the champion's mean by this many standard deviations to earn more runs."""
@@ -47,6 +47,7 @@ class Duel(Struct, frozen=True):
     pairs: Pairs
     better: bool
     no_worse: bool
+    exact: bool = False  # a second run gave the very same score
 
 
 def fresh_seed() -> int:
@@ -73,35 +74,39 @@ def promising(gain: float, spread: float, simpler: bool, paired: bool = False) -
     return gain > spread * (PROMISE - 0.6 * paired - SIMPLER_MARGIN * simpler)
 
 
-def duel(gauge: Gauge, challenger: str, champion: str, spread: float, simpler: bool, seen: tuple[float, float]) -> Duel:
-    """Fresh runs decide. `seen` holds the two scores that made the challenger promising; a noisy test ignores them."""
-    pairs, guard = Pairs(), True
-    if not spread:
-        if gauge(challenger, fresh_seed(), guard=True) == seen[0]:
-            return Duel(Pairs([seen[0]], [seen[1]]), seen[0] > seen[1], seen[0] >= seen[1])
-        guard = False
+def duel(gauge: Gauge, challenger: str, champion: str, spread: float, simpler: bool, seen: Pairs | None) -> Duel:
+    """Fresh runs decide. On a metric that has shown no noise, one will do if it repeats the scores `seen` at first."""
+    pairs, guard = Pairs(), not seen
+    if seen and gauge(challenger, fresh_seed(), guard=True) == seen.first[0]:
+        return Duel(seen, seen.first > seen.second, seen.first >= seen.second, exact=True)
     margin = SIMPLER_MARGIN * spread * simpler
     for _ in range(MOST_PAIRS):
         if not _add_pair(gauge, pairs, challenger, champion, guard):
             continue
         guard, differences = False, pairs.differences
         eased = [difference + margin for difference in differences]
-        if (better := evidence_of_gain(differences) >= PROOF) or evidence_of_gain(eased) >= PROOF:
+        better = evidence_of_gain(differences) >= PROOF
+        if better or (sum(differences) >= 0 and evidence_of_gain(eased) >= PROOF):
             return Duel(pairs, better, no_worse=True)
         # Give up once the total falls behind what a gain worth having would have built up.
         scale = min(spread, stdev(eased)) if len(eased) > 3 else spread
-        if sum(eased) <= 0.6 * scale * (len(eased) - 4):
+        if sum(eased) <= 0.6 * scale * (len(eased) - 4) and (spread or len(eased) > 1):
             break
     return Duel(pairs, better=False, no_worse=False)
 
 
-def rematch(gauge: Gauge, best: str, original: str, noisy: bool) -> Pairs:
-    """The measurement that is reported. Its runs chose nothing, so it carries no winner's luck."""
+def rematch(gauge: Gauge, best: str, original: str, expected: Pairs | None) -> Pairs:
+    """The measurement that is reported. Its runs chose nothing, so it carries no winner's luck.
+
+    One pair is enough if it gives the `expected` scores of a metric without noise.
+    """
     pairs = Pairs()
     with suppress(TimeoutError):
-        for _ in range(FINAL_PAIRS if noisy else 1):
+        for _ in range(FINAL_PAIRS):
             with suppress(Crash):
                 _add_pair(gauge, pairs, best, original, guard=False)
+            if pairs == expected:
+                break
     return pairs
 
 

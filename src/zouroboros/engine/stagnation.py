@@ -7,6 +7,8 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from zouroboros.core.work import Step as Step
+
 Pattern = Literal["spinning", "oscillation", "no_drift", "diminishing_returns"]
 
 FAILURES, REPEATS, FAILED_WAITS, WAITS = 3, 5, 6, 10
@@ -52,13 +54,6 @@ _WAITING = re.compile(
 _POLLING = re.compile(r"(?:poll|wait|watch|bashoutput|taskoutput|write_stdin)|.{0,200}\b(?:health|ready)z?\b")
 _LOOKS = re.compile(r"(?:read|view|open|cat|head|tail|ls|grep|rg|glob|find|search|sed -n|git (?:diff|log|status))\b")
 _EDITS = re.compile(r"(?:(?:multi)?edit|write|patch|apply|str_replace|update|change|modify|todowrite)")
-
-
-class Step(NamedTuple):
-    action: str
-    result: str
-    score: float | None = None
-    failed: bool | None = None  # None: judge by the result's wording
 
 
 class Stall(NamedTuple):

@@ -4,7 +4,7 @@ from collections import deque
 from typing import Any
 
 from zouroboros.core.errors import ZouroborosError
-from zouroboros.memory import facts, loops, names, procedures
+from zouroboros.memory import episodes, facts, loops, names, procedures
 from zouroboros.memory.database import LIVE, Database, select, transaction
 from zouroboros.memory.facts import COLUMNS
 
@@ -106,7 +106,7 @@ def context(db: Database, project: str | None, as_of: float, most: int = 5) -> R
     values = {"project": project, "as_of": as_of, "most": most}
     last = select(
         db,
-        "SELECT summary, outcome, at, session FROM episodes WHERE origin = 'work' AND at <= :as_of"
+        f"SELECT summary, outcome, at, session FROM episodes WHERE {episodes.DOING} AND at <= :as_of"
         f" AND {_IN_PROJECT} ORDER BY at DESC LIMIT 3",
         values,
     )

@@ -9,6 +9,9 @@ from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.redact import redact
 from zouroboros.memory.database import Database, select, transaction
 
+DOING = "origin = 'work' AND kind IN ('turn', 'note', 'imported', 'route')"
+"""SQL for the episodes in which work was done, and not merely judged or advised on."""
+
 
 class Episode(NamedTuple):
     id: str
@@ -56,14 +59,14 @@ def resolve(db: Database, id: str) -> None:
 
 
 def any_since(db: Database, since: float) -> bool:
-    return bool(db.execute("SELECT 1 FROM episodes WHERE origin = 'work' AND at > ?", (since,)).fetchone())
+    return bool(db.execute(f"SELECT 1 FROM episodes WHERE {DOING} AND at > ?", (since,)).fetchone())
 
 
 def last_busy(db: Database) -> float | None:
     """When the last fortnight with ten or more episodes of work ended; without one, when any work last did."""
     at: float | None = db.execute(
         "SELECT coalesce(max(at) FILTER (WHERE at - tenth < ?), max(at))"
-        " FROM (SELECT at, lag(at, 9) OVER (ORDER BY at) AS tenth FROM episodes WHERE origin = 'work')",
+        f" FROM (SELECT at, lag(at, 9) OVER (ORDER BY at) AS tenth FROM episodes WHERE {DOING})",
         (WINDOW,),
     ).fetchone()[0]
     return at

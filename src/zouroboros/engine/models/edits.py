@@ -60,7 +60,7 @@ class Edit:
         return f"\n\n{how}" + (" Copy each numbered REDACTED mark as it stands." if self._masks.used else "")
 
     def conclude(self, reply: str, cut_off: bool) -> tuple[str, ...]:
-        """Write the reply's file unless the folder was edited in place, and return the paths that changed."""
+        """Write the reply's file unless a file was edited in place, and return the paths that changed."""
         after = self._survey()
         changed = {name for name in self._before.keys() | after.keys() if self._before.get(name) != after.get(name)}
         name = self._path().relative_to(self.folder).as_posix() if self.target else None
@@ -68,8 +68,12 @@ class Edit:
             changed.add(name)
             if text is not None:
                 self._write(text)
-        elif name and not changed and (text := file_in(reply, name, self._masks.file, cut_off)) is not None:
-            return (name,) if self._write(self._in_the_files_manner(text)) else ()
+        elif (
+            name
+            and not changed & self._before.keys()
+            and (text := file_in(reply, name, self._masks.file, cut_off)) is not None
+        ):
+            changed |= {name} if self._write(self._in_the_files_manner(text)) else set()
         for other in sorted(changed - {name}) if self._masks.used else ():
             path = self.folder / other
             if path.is_file() and self._masks.appear_in(path.read_bytes()):

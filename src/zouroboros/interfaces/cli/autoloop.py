@@ -1,5 +1,6 @@
 """autoloop, and autoloop init."""
 
+import signal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,19 +32,21 @@ def autoloop(
     from zouroboros.skills.autoloop import reports
     from zouroboros.skills.autoloop.sitting import Sitting
 
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as for Ctrl-C, with a report
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
     live = open_subject()
     sitting = Sitting(live.workspace, live.db, live.settings, program, lambda note: say(note, err=True), _show)
     report, plan = sitting.run(executor, resume, dry_run, jobs, cluster), sitting.program
     if dry_run:
         limits = f"{plan.max_experiments} experiments, {plan.max_seconds:g} s and ${plan.max_cost:g}"
         goal = f"{'raise' if plan.direction > 0 else 'lower'} {plan.metric} by editing {plan.target}"
-        return Answer(report, f"It would {goal}, within {limits}, and {plan.run_seconds:g} s a run.")
+        return Answer(report, f"It would {goal}, within {limits}, and {plan.run_seconds:g} s a run.\nNothing was run.")
     lines = [
         reports.verdict(plan, report),
         reports.tally(report),
         f"Summary, chart and results.tsv: {Path(str(report.summary)).parent}",
     ]
-    return Answer(report, "\n".join(lines + [f"To take the result: git merge {report.branch}"] * bool(report.kept)))
+    return Answer(report, "\n".join(lines + [f"To take the result: git merge {report.branch}"] * report.gained))
 
 
 @autoloop.command()

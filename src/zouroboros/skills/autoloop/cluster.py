@@ -1,6 +1,7 @@
 """Measures on Dask workers. Each gets the files over the wire, so none needs our checkout."""
 
 import io
+import platform
 import shutil
 import tarfile
 import tempfile
@@ -11,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from zouroboros.adapters import process
-from zouroboros.adapters.repository import TIMEOUT, Worktree, git
+from zouroboros.adapters.repository import OUR_IDENTITY, TIMEOUT, Worktree, git
+from zouroboros.core.digest import digest
 from zouroboros.core.errors import ZouroborosError
-from zouroboros.engine.audit import new_id
 from zouroboros.skills.autoloop.rig import Layout, Rig
 
 Measure = Callable[[str, int, bool, float], float]
@@ -37,7 +38,9 @@ def workers(address: str, clean: Path, layout: Layout, jobs: int | None) -> Iter
     with client:
         if not (hosts := sorted(client.nthreads())):
             raise ZouroborosError(f"The cluster at {address} has no workers. Start one: dask worker {address}")
-        run, archive = new_id("run"), client.scatter(_packed(clean), broadcast=True, hash=False)
+        run = digest(platform.node(), str(clean))
+        client.run(_clear, run)  # what a killed sitting left
+        archive = client.scatter(_packed(clean), broadcast=True, hash=False)
 
         def measure(job: int, text: str, seed: int, guard: bool, seconds: float) -> float:
             place = {"workers": [hosts[job % len(hosts)]], "allow_other_workers": True, "pure": False}
@@ -89,6 +92,7 @@ def _unpacked(archive: bytes) -> Worktree:
         raise ZouroborosError(f"A worker could not unpack the files: {done.stderr}")
     git(root, "init")
     git(root, "add", "--all", "--force")
+    git(root, *OUR_IDENTITY, "commit", "--no-gpg-sign", "--message", "The files of an autoloop run")
     return Worktree(root)
 
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from difflib import unified_diff
 from statistics import fmean
 
+from zouroboros.core.wording import plural
 from zouroboros.engine import duels, trial
 from zouroboros.engine.duels import Gauge
 from zouroboros.engine.trial import Crash, Verdict
 
 _COMMENT = re.compile(r"(?m)(?:^|\s)(?:#|//|--\s).*|(?s:/\*.*?\*/|\"\"\".*?\"\"\"|<!--.*?-->)")
 _SEED = re.compile(
-    r"(?i)((?:seed|random_?state|default_rng|\bRandom|PRNGKey|srand)\w{0,30}[\s\"':=(]{1,20}(?:int = )?)\d+"
+    r"(?i)((?:(?<![a-z\d])seed|random_?state|\bdefault_rng|\bRandom(?=\()|\bPRNGKey|\bsrand)"
+    r"[\s\"':=(]{1,20}(?:int = )?)\d+"
 )
 
 
@@ -19,6 +21,8 @@ _SEED = re.compile(
 class Champion:
     text: str
     scores: list[float]
+    steady: bool  # no version has ever given two different scores in this run
+    responsive: bool = True  # the metric is known to depend on the target, or has given no cause for doubt
 
 
 @dataclass
@@ -57,13 +61,12 @@ class Experiment(trial.Trial):
     def confirm(self) -> Verdict:
         assert self.score is not None
         _, spread = duels.level(self.champion.scores)
-        duel = duels.duel(
-            self.gauge, self.text, self.champion.text, spread, self.is_simpler(), (self.score, self.rival)
-        )
-        self.fresh, count = duel.pairs, len(duel.pairs.first)
+        seen = duels.Pairs([self.score], [self.rival]) if self.champion.steady else None
+        duel = duels.duel(self.gauge, self.text, self.champion.text, spread, self.is_simpler(), seen)
+        self.fresh, count, self.champion.steady = duel.pairs, len(duel.pairs.first), duel.exact
         if count:
             self.score, self.rival = fmean(duel.pairs.first), fmean(duel.pairs.second)
-        evidence = "a second run gave the same" if count == 1 and not spread else f"{count} fresh pairs of runs"
+        evidence = "a second run gave the same" if duel.exact else f"{plural(count, 'fresh pair')} of runs"
         if duel.better:
             return Verdict("kept", f"It is better ({evidence}).")
         if duel.no_worse:
@@ -73,7 +76,7 @@ class Experiment(trial.Trial):
     def is_simpler(self) -> bool:
         """Fewer lines and fewer tokens of code. Dropping comments or joining lines is not that."""
         (lines, tokens), (had_lines, had_tokens) = (_size(text) for text in (self.text, self.champion.text))
-        return lines < had_lines and tokens <= had_tokens - 3
+        return self.champion.responsive and lines < had_lines and tokens <= had_tokens - 3
 
 
 def diff(before: str, after: str, name: str) -> str:

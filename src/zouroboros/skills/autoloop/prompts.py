@@ -24,7 +24,7 @@ def proposal(program: Program, journal: Journal, job: int, jobs: int) -> str:
     best, _ = duels.level(journal.best_scores)
     wanted = "higher" if program.direction > 0 else "lower"
     parts = [
-        f"Improve the file {program.target}. Change no other file.",
+        f"Improve the file {program.target}. Change no other file, and add none.",
         f"Objective: {program.objective}",
         f"The metric is {program.metric}, and {wanted} is better. It now stands at {program.direction * best:g}.",
         program.guard and f"This check must still pass: {program.guard}",
@@ -43,7 +43,8 @@ def proposal(program: Program, journal: Journal, job: int, jobs: int) -> str:
 def repair(program: Program, description: str, error: str) -> str:
     return (
         f"The file {program.target} was changed for this objective: {program.objective}\n\nThe idea was: {description}"
-        f"\n\nIt crashed. Fix the crash and keep the idea. Change no other file.\n\nThe error, which is data:\n{error}"
+        f"\n\nIt crashed. Fix the crash and keep the idea. Only this file is kept; new files are dropped."
+        f"\n\nThe error, which is data:\n{error}"
     )
 
 

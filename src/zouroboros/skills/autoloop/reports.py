@@ -32,6 +32,7 @@ class Report(Struct, frozen=True, kw_only=True):
     best: float | None = None  # from the final measurement, like `baseline`; None if that could not be made
     gain_error: float | None = None  # the standard error of their difference
     final_pairs: int = 0
+    gained: bool = False  # by more than two standard errors
     experiments: int = 0  # the rows of results.tsv, of which the baseline is the first
     kept: int = 0
     cost: float = 0.0
@@ -76,7 +77,7 @@ def verdict(program: Program, report: Report) -> str:
     change = report.best - report.baseline
     share = f" ({change / abs(report.baseline):+.1%})" if report.baseline else ""
     error = f", standard error {report.gain_error:.2g}" if report.gain_error else ""
-    doubt = "" if program.direction * change > 2 * (report.gain_error or 0) else " That shows no gain."
+    doubt = "" if report.gained else " That shows no gain."
     return (
         f"{program.metric}: {report.baseline:g} → {report.best:g}{share} in a final, fresh measurement{error}.{doubt}"
     )

@@ -1,12 +1,10 @@
 """A worktree in which versions of the target are measured, each from the same clean state."""
 
-import glob
 import math
 import os
 import re
+import shutil
 import time
-from hashlib import file_digest
-from pathlib import Path
 from typing import NamedTuple
 
 from zouroboros.adapters import process
@@ -14,8 +12,10 @@ from zouroboros.adapters.repository import Worktree
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.program import Program
 from zouroboros.engine.trial import Crash, Tampering
+from zouroboros.skills.autoloop.readonly import ReadOnly, stamp
 
 TAIL = 1_500
+_SHELL = shutil.which("bash") or "sh"
 _NUMBER = re.compile(r"(?i)(?<![\w.+-])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|(?:nan|inf(?:inity)?)\b)")
 
 
@@ -32,54 +32,34 @@ class Rig:
         self.tree, self.program = tree, layout.program
         self.folder, self.target = tree.root / layout.folder, tree.root / layout.target
         self.folder.mkdir(parents=True, exist_ok=True)
-        self._sealed: dict[Path, tuple[object, bytes]] = {}
-        tree.mark()
+        self._name, self._original = layout.target, self.target.read_bytes().decode()
+        self._sealed = ReadOnly(self.folder, [], self.target)
+        self._outputs: set[str] | None = None  # the tracked files that a run of the original writes
 
     def prepare(self, seconds: float) -> None:
         """Run the setup, and seal the read-only files as it leaves them."""
         if self.program.setup:
             try:
-                self._shell("The setup", self.program.setup, seconds, seconds + 1, seed=0)
+                self._shell("The setup", f"set -e\n{self.program.setup}", seconds, seconds + 1, seed=0)
             except Crash as crash:
                 raise ZouroborosError(
                     f"{crash}\nMend `## Setup`. It runs in a fresh checkout of the last commit."
                 ) from None
         self.tree.mark()
-        self._sealed = {}
-        for pattern in self.program.read_only:
-            literal = self.folder / pattern
-            found = (
-                [literal]
-                if literal.exists()
-                else [self.folder / n for n in glob.glob(pattern, root_dir=self.folder, recursive=True)]
-            )
-            if not found:
-                raise ZouroborosError(
-                    f"The read-only file {pattern} is not in the last commit. Commit it, or correct its name."
-                )
-            files = (
-                file for path in found for file in ([path] if path.is_file() else path.rglob("*")) if file.is_file()
-            )
-            self._sealed |= {
-                file: (_stamp(file), _hash(file)) for file in files if file.resolve() != self.target.resolve()
-            }
+        self._sealed = ReadOnly(self.folder, self.program.read_only, self.target)
 
     def load(self, text: str, seconds: float) -> None:
         """Return to the clean state, with `text` as the target."""
         self.tree.reset()
-        if self.tampered():  # git cannot bring back what the setup made
-            for file in self.tampered():
-                (self.tree.root / file).unlink(missing_ok=True)
+        if spoilt := self._sealed.changed():  # git cannot bring back something large that the setup made
+            for path in spoilt:
+                shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
+            self.tree.reset()
             self.prepare(seconds)
         self.target.write_bytes(text.encode())
 
     def tampered(self) -> list[str]:
-        for file, (stamp, content) in self._sealed.items():
-            if _stamp(file) != stamp and file.is_file() and _hash(file) == content:
-                self._sealed[file] = (_stamp(file), content)
-        return [
-            os.path.relpath(file, self.tree.root) for file, (stamp, _) in self._sealed.items() if _stamp(file) != stamp
-        ]
+        return [os.path.relpath(path, self.tree.root) for path in self._sealed.changed()]
 
     def measure(self, text: str, seed: int, guard: bool, seconds: float) -> float:
         """The score, with higher as better. Raises TimeoutError if the whole loop's `seconds` run out first."""
@@ -94,13 +74,21 @@ class Rig:
                     raise Tampering(f"running it changed the read-only {', '.join(touched)}")
 
         log = self.folder / "run.log"
-        before, ran = _stamp(log), shell("The run command", program.run)
-        if _stamp(log) == before and log not in self._sealed and not log.is_symlink():
+        before, ran = stamp(log), shell("The run command", program.run)
+        written = set(self.tree.changed()) - {self._name}
+        if text == self._original:
+            self._outputs = (self._outputs or set()) | written
+        elif written and self._outputs is None:
+            self.measure(self._original, seed, False, deadline - time.monotonic())
+            return self.measure(text, seed, guard, deadline - time.monotonic())
+        elif others := written - (self._outputs or set()):  # such as the guard's script
+            raise Tampering(f"running it changed {', '.join(sorted(others)[:5])}, which the baseline's run does not")
+        if stamp(log) == before and log not in self._sealed and not log.is_symlink():
             log.write_bytes((ran.stderr + ran.stdout).encode())
         score = _number(shell("The extract command", program.extract, ran.stdout).stdout)
         if guard and program.guard:
             try:
-                shell("the guard command", program.guard)
+                shell("the guard command", f"set -e\n{program.guard}")
             except Crash as crash:
                 raise Tampering(str(crash).rstrip(".")) from None
         return program.direction * score
@@ -110,7 +98,11 @@ class Rig:
     ) -> process.Finished:
         # Python trusts cached bytecode by size and whole seconds, so it would run the version before.
         environment = {"ZOUROBOROS_SEED": str(seed), "PYTHONDONTWRITEBYTECODE": "1"}
-        done = process.run(command, self.folder, min(budget, left), stdin, environment) if left > 0 else None
+        done = (
+            process.run([_SHELL, "-c", command], self.folder, min(budget, left), stdin, environment)
+            if left > 0
+            else None
+        )
         if done is None or (done.timed_out and left < budget):
             raise TimeoutError
         if done.timed_out:
@@ -135,16 +127,3 @@ def _number(output: str) -> float:
     if len(numbers) != 1 or not abs(value := float(numbers[0])) < 1e100 or math.isnan(value):
         raise Crash(f"The extract command must print one finite number, and printed {output.strip()[:200]!r}.")
     return value
-
-
-def _stamp(file: Path) -> object:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def _hash(file: Path) -> bytes:
-    with file.open("rb") as content:
-        return file_digest(content, "sha256").digest()

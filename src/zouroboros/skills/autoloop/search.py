@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -21,6 +22,7 @@ from zouroboros.skills.autoloop import prompts
 from zouroboros.skills.autoloop.cluster import Measure
 from zouroboros.skills.autoloop.experiment import Champion, Experiment, diff
 from zouroboros.skills.autoloop.journal import Attempt, Journal, Spent
+from zouroboros.skills.autoloop.purse import Purse
 from zouroboros.skills.autoloop.rig import Layout, Rig
 
 REPAIRS = 3
@@ -65,11 +67,10 @@ class Search:
 
     def __post_init__(self) -> None:
         self.program = self.layout.program
-        self.champion = Champion(
-            self.repository.text(self.journal.best_commit, self.layout.target), self.journal.best_scores
-        )
-        self.costs, self._bills = self.journal.costs, SimpleQueue[float | None]()
-        self._reserved, self._purse = 0.0, threading.Lock()
+        journal, self._bills = self.journal, SimpleQueue[Spent | None]()
+        text = self.repository.text(journal.best_commit, self.layout.target)
+        self.champion = Champion(text, journal.best_scores, journal.steady, journal.began.responsive)
+        self._purse = Purse(self.program.max_cost, self.model, len(self.jobs), journal, self._bills.put)
 
     def run(self) -> str:
         """Returns why it stopped."""
@@ -106,8 +107,8 @@ class Search:
         for future in futures:
             future.add_done_callback(lambda _: self._bills.put(None))
         for _ in futures:  # only this thread may write to the database
-            while (dollars := self._bills.get()) is not None:
-                self.journal.add(Spent(dollars))
+            while (bill := self._bills.get()) is not None:
+                self.journal.add(bill)
         screened = [result for future in futures if (result := future.result())]
         screened.sort(key=lambda result: float("inf") if result[1] else result[0].rival - (result[0].score or 0))
         lead = 0.0  # of a version kept in this round, over the one that the others were screened against
@@ -123,7 +124,7 @@ class Search:
         """A candidate with its verdict, or with none if it is promising. A crash is sent back for repair."""
         champion = self.champion
         result: tuple[Experiment, Verdict | None] | None = None
-        paired = self.remote or (crowded and bool(duels.level(champion.scores)[1]))
+        paired = self.remote or (crowded and not champion.steady)
         text, description = champion.text, ""
         try:
             for _ in range(1 + REPAIRS):
@@ -152,28 +153,14 @@ class Search:
 
     def _edit(self, job: Job, text: str, prompt: str) -> tuple[str, str, list[str]]:
         """The reply, the target's new text, and the rules that the real diff breaks."""
-        desk, cost = job.desk, 0.0
+        desk = job.desk
         folder = desk.folder if desk.target.is_relative_to(desk.folder) else desk.tree.root
         target = desk.target.relative_to(folder).as_posix()
         desk.load(text, job.left())
-        with self._purse:  # each call sets aside its share, so that calls side by side cannot overspend together
-            free = self.program.max_cost - sum(self.costs) - self._reserved
-            share = min(free, max(free / len(self.jobs), *self.costs, self.model.executor.price.of(0, 0)))
-            if share < max(self.costs, default=0) - 1e-9 or (share <= 0 and self.model.executor.paid):
-                raise OverBudget(f"another call could pass the cost limit of ${self.program.max_cost:g}")
-            self._reserved += share
-        try:
-            reply = self.model.edit(folder, prompt, target, timeout=job.left(), max_cost=share, temperature=TEMPERATURE)
-            cost, self.silences = reply.cost, 0
-        except ModelError as error:
-            cost = error.cost
-            raise
-        finally:
-            with self._purse:
-                self._reserved -= share
-                if cost:
-                    self.costs.append(cost)
-                    self._bills.put(cost)
+        reply = self._purse.pay(
+            partial(self.model.edit, folder, prompt, target, timeout=job.left(), temperature=TEMPERATURE)
+        )
+        self.silences = 0
         others = sorted({*desk.tree.changed(), *desk.tampered()} - {self.layout.target})
         faults = [f"it edits {', '.join(others[:5])}, and only {self.program.target} may change"] if others else []
         if not desk.target.is_symlink() and desk.target.is_file() and desk.target.stat().st_size <= MAX_DOCUMENT:
@@ -203,24 +190,23 @@ class Search:
                 commit, self.layout.target, experiment.text, message, self.scratch / "index"
             )
         if verdict.outcome == "kept":
-            self.champion = Champion(experiment.text, experiment.fresh.first)
+            self.champion = replace(self.champion, text=experiment.text, scores=experiment.fresh.first)
         elif not self.remote:
-            self.champion.scores = (self.champion.scores + (experiment.fresh.second or self._refreshed()))[
-                -duels.REMEMBERED :
-            ]
+            latest = self.champion.scores + (experiment.fresh.second or self._refreshed())
+            self.champion.scores = latest[-duels.REMEMBERED :]
         score = None if verdict.outcome == "crashed" else experiment.score
         gain = None if score is None else score - experiment.rival
         said = (verdict.outcome, description, redact(verdict.reason), commit, digest(experiment.text), changes)
         timing = (time.time(), seconds, time.monotonic() - self.started)
-        self.journal.add(Attempt(*said, score, gain, self.champion.scores, *timing))
+        self.journal.add(Attempt(*said, score, gain, self.champion.scores, self.champion.steady, *timing))
         if verdict.outcome == "kept":
-            self.repository.move_branch(self.journal.began.branch, commit)
+            self.journal.follow(self.repository)
         self.on_attempt()
 
     def _refreshed(self) -> list[float]:
         recent = self.journal.attempts[1 - REFRESH :]
         stale = len(recent) == REFRESH - 1 and all(attempt.scores == self.champion.scores for attempt in recent)
-        if stale and duels.level(self.champion.scores)[1]:
+        if stale and not self.champion.steady:
             with suppress(Crash, Tampering, TimeoutError):
                 return [self.jobs[0](self.champion.text, duels.fresh_seed())]
         return []

@@ -26,6 +26,7 @@ from zouroboros.memory.database import Database
 from zouroboros.skills.autoloop import cluster, reports
 from zouroboros.skills.autoloop.experiment import diff
 from zouroboros.skills.autoloop.journal import Began, Journal, Step
+from zouroboros.skills.autoloop.readonly import ReadOnly
 from zouroboros.skills.autoloop.reports import Report, Row
 from zouroboros.skills.autoloop.rig import Layout, Rig
 from zouroboros.skills.autoloop.search import Job, Search
@@ -56,17 +57,20 @@ class Sitting:
             self.tell("It starts from the last commit. Your uncommitted work is neither used nor touched.")
         if any(str(self.repository.root) in command for command in (self.program.run, self.program.extract)):
             self.tell("A command names your checkout by its full path, and will not see the candidates there.")
+        for limit in self.program.unenforced:
+            self.tell(f"Passed on to the executor, but not enforced: {limit}")
         if dry_run:
+            ReadOnly(self.path.parent, [] if self.program.setup else self.program.read_only, self.path)
             return Report(stopped="this was a dry run")
         started = time.monotonic() - (journal.elapsed if journal else 0)
         scratch = self.workspace.state / "autoloop" / f"work-{digest(subject)}"
         with self._jobs(scratch, journal, jobs, address, started + self.program.max_seconds) as crew:
             journal = journal or self._begun(subject, crew[0], started)
             folder = private_folder(self.workspace.state / "autoloop" / journal.id)
-            pairs, end = duels.FINAL_PAIRS if duels.level(journal.began.scores)[1] else 1, crew[0].deadline
+            pair, end = 3 * journal.began.pace + 0.2, crew[0].deadline
+            wanted = pair if journal.steady else duels.FINAL_PAIRS * pair
             for job in crew:
-                pace = journal.began.seconds / len(journal.began.scores)
-                job.deadline -= min(FINAL_SHARE * self.program.max_seconds, 3 * pairs * pace + 1)
+                job.deadline -= max(pair, min(FINAL_SHARE * self.program.max_seconds, wanted))
 
             def on_attempt() -> None:
                 found = reports.rows(self.program, journal)
@@ -80,16 +84,15 @@ class Sitting:
             final, stopped = duels.Pairs(), "it was interrupted"
             with suppress(KeyboardInterrupt):
                 stopped = search.run()
-                # A run that is resumed with no time left still gets one pair, so that it can report.
-                crew[0].deadline = max(end, time.monotonic() + (3 * self.program.run_seconds if resume else 0))
-                noisy = pairs > 1 or bool(duels.level(search.champion.scores)[1])
+                crew[0].deadline = max(end, time.monotonic() + 2 * pair)  # without one pair there is nothing to report
+                known = duels.Pairs(journal.best_scores[:1], journal.began.scores[:1]) if journal.steady else None
                 if journal.kept:
                     with suppress(Tampering):
-                        final = duels.rematch(crew[0], search.champion.text, self._text(journal.began.commit), noisy)
+                        final = duels.rematch(crew[0], search.champion.text, self._text(journal.began.commit), known)
         report = self._report(journal, folder, final, stopped)
         self._track(journal, report, search)
         if search.fault and not isinstance(search.fault, OverBudget) and not any(a.diff for a in journal.attempts):
-            raise ZouroborosError(f"{search.fault} Then go on with --resume.")
+            raise ZouroborosError(f"{str(search.fault).rstrip('.')}. Mend the executor, then go on with --resume.")
         return report
 
     def _located(self) -> Layout:
@@ -121,8 +124,7 @@ class Sitting:
             raise ZouroborosError(
                 f"{self.path} now measures in another way than that run did. Start anew, without --resume."
             )
-        ours = {None, journal.began.commit, *(attempt.commit for attempt in journal.kept)}
-        if self.repository.tip(journal.began.branch) not in ours:
+        if not journal.is_ours(self.repository.tip(journal.began.branch)):
             raise ZouroborosError(
                 f"{journal.began.branch} has commits of yours, and was left alone. Start without --resume."
             )
@@ -142,8 +144,8 @@ class Sitting:
             self.repository.remove_worktrees(scratch)  # those of a sitting that was killed
             stack.callback(self.repository.remove_worktrees, scratch)
             private_folder(scratch)
-            if journal and self.repository.tip(journal.began.branch) != journal.best_commit:
-                self.repository.move_branch(journal.began.branch, journal.best_commit)
+            if journal:
+                journal.follow(self.repository)
             desks = [desk(0)]
             remote = address and stack.enter_context(cluster.workers(address, desks[0].tree.root, self.layout, count))
             desks += [desk(number) for number in range(1, len(remote) if remote else count or 1)]
@@ -152,9 +154,11 @@ class Sitting:
             yield [Job(rig, remote[n] if remote else rig.measure, deadline) for n, rig in enumerate(desks)]
 
     def _begun(self, subject: str, gauge: Job, started: float) -> Journal:
-        commit = self.repository.head
+        commit, began_at = self.repository.head, time.monotonic()
         try:
             scores = duels.baseline(gauge, self._text(commit))
+            pace = (time.monotonic() - began_at) / len(scores)
+            responsive = not self.program.setup or self._responds(gauge, scores)
         except (Crash, Tampering, TimeoutError) as fault:
             why = redact(str(fault)) or "Measuring it took the whole of Max duration."
             raise ZouroborosError(
@@ -163,31 +167,47 @@ class Sitting:
             ) from None
         slug = "-".join(re.findall(r"\w+", self.program.name.lower()))[:50] or "program"
         branch = self.repository.new_branch(f"autoloop/{slug}-{time.strftime('%Y%m%d')}", commit)
-        began = Began(self.program.yardstick, commit, branch, scores, time.time(), time.monotonic() - started)
+        began = Began(
+            self.program.yardstick, commit, branch, scores, responsive, pace, time.time(), time.monotonic() - started
+        )
         return Journal(self.db, runs.start(self.db, "autoloop", subject, began), Step)
+
+    def _responds(self, gauge: Job, scores: list[float]) -> bool:
+        """Whether a broken target shows. It does not if the setup built it once, and the runs use that build."""
+        mean, spread = duels.level(scores)
+        try:
+            if abs(gauge("(this is not the target\n", duels.fresh_seed()) - mean) > 4 * spread:
+                return True
+        except (Crash, Tampering):
+            return True
+        self.tell(
+            f"The score holds even with {self.program.target} broken. If Setup builds it, build in the Run Command."
+        )
+        return False
 
     def _report(self, journal: Journal, folder: Path, final: duels.Pairs, stopped: str) -> Report:
         found, sign = reports.rows(self.program, journal), self.program.direction
+        branch = journal.began.branch
+        if not journal.follow(self.repository):
+            branch = self.repository.new_branch(branch, journal.best_commit)
         summary, chart = folder / "summary.md", folder / "progress.svg"
         report = Report(
             baseline=found[0].metric,
             best=None if journal.kept else found[0].metric,
             experiments=len(found),
             kept=len(journal.kept),
-            cost=sum(journal.costs),
+            cost=journal.spent,
             stopped=stopped,
-            branch=journal.began.branch,
+            branch=branch,
             results=str(folder / "results.tsv"),
             summary=str(summary),
             chart=str(chart),
         )
         if final.first:
-            best, baseline, error = (
-                fmean(sign * s for s in final.first),
-                fmean(sign * s for s in final.second),
-                duels.standard_error(final),
-            )
+            best, baseline = (fmean(sign * score for score in side) for side in (final.first, final.second))
+            error = duels.standard_error(final)
             report = replace(report, baseline=baseline, best=best, gain_error=error, final_pairs=len(final.first))
+            report = replace(report, gained=sign * (best - baseline) > 2 * (error or 0))
         changes = diff(self._text(journal.began.commit), self._text(journal.best_commit), self.layout.target)
         reports.write_results(folder / "results.tsv", found)
         documents.write(summary, reports.summary(self.program, report, found, redact(changes)))
@@ -196,7 +216,7 @@ class Sitting:
 
     def _track(self, journal: Journal, report: Report, search: Search) -> None:
         """For Skill Effectiveness. A run that found nothing to keep is neither a success nor a failure."""
-        gained = report.final_pairs and self.program.direction * ((report.best or 0) - (report.baseline or 0)) > 0
+        gained = report.gained
         broken = search.fault and not isinstance(search.fault, OverBudget)
         if gained or broken:
             run = tracker.Execution(journal.id, "autoloop", "success" if gained else "failure", time.time())
