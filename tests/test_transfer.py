@@ -108,6 +108,7 @@ def test_export_then_import_loses_nothing(z, original, tmp_path, monkeypatch):
 def test_every_table_is_exported_or_is_known_to_stay_behind(db):
     rebuilt = {"facts", "wikilinks", "vectors", "fact_places", "passages", "search_totals"}
     local = {"changes", "ingested_files", "broken_lines", "model_calls", "runs", "run_steps"}
+    local |= {"seals", "evaluations", "audit_salt"}
     tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
     assert {name for name in tables if not name.startswith(("_", "sqlite_", "facts_fts"))} == {
         *TABLES,

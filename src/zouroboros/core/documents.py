@@ -44,7 +44,7 @@ def load_lines(path: Path, kind: type[T], build: Callable[[T], Any] | None = Non
                 raise ZouroborosError(f"{place} is over {MAX_LINE >> 20} MiB. Write one JSON object on each line.")
             if not (text := _decode(line, place).strip()):
                 continue
-            record = _parse_json(text, place)
+            record = _parse_json(text, place, "Write one whole JSON object on each line, ended by LF or CRLF.")
             if not isinstance(record, dict):
                 raise ZouroborosError(f"{place} is not a JSON object. Write one {{...}} on each line.")
             item = convert({key.strip().lower(): value for key, value in record.items()}, kind, place)
@@ -85,8 +85,8 @@ def _decode(content: bytes, place: str) -> str:
         raise ZouroborosError(f"{place} is not UTF-8 text (byte {error.start}). Save the file as UTF-8.") from None
 
 
-def _parse_json(text: str, place: str) -> Any:
+def _parse_json(text: str, place: str, mend: str = "Correct it and try again.") -> Any:
     try:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise ZouroborosError(f"{place} is not valid JSON ({error}). Correct it and try again.") from None
+        raise ZouroborosError(f"{place} is not valid JSON ({error}). {mend}") from None

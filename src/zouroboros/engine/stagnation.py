@@ -11,7 +11,7 @@ from zouroboros.core.work import Step as Step
 
 Pattern = Literal["spinning", "oscillation", "no_drift", "diminishing_returns"]
 
-FAILURES, REPEATS, FAILED_WAITS, WAITS = 3, 5, 6, 10
+FAILURES, REPEATS, FAILED_WAITS, WAITS = 3, 4, 6, 10
 """Identical steps in a row that are a stall: when they fail and when they do not; then the same if they wait."""
 SAME_FAILURES, FLAT_SCORES, AIMLESS_SCORES = 4, 5, 8
 LONGEST_GAP, LONGEST_TAIL = 15, 4
@@ -128,15 +128,15 @@ def _overlaps(items: Sequence[Hashable]) -> list[int]:
 
 def _repetition(seen: list[_Seen]) -> Stall | None:
     keys = [step[:3] for step in seen]
-    overlaps, failure, waits = _overlaps(keys), 0, False
+    overlaps, failure, waits, all_fail = _overlaps(keys), 0, False, True
     for period in range(1, len(seen) // 2 + 1):
         failure = failure or (-period if seen[-period].failed else 0)
-        waits = waits or seen[-period].waits
+        waits, all_fail = waits or seen[-period].waits, all_fail and seen[-period].failed
         rounds = 1 + overlaps[period] // period
         patience = FAILED_WAITS if failure else WAITS
         if period == 1 and rounds >= (patience if waits else FAILURES if failure else REPEATS):
             return Stall("spinning", f"The same action gave the same result {rounds:,} times in a row.", "hacker")
-        enough = patience if waits and period < 4 else 2 if failure and period >= 4 else 3
+        enough = patience if waits and period < 4 else 2 if all_fail or (failure and period >= 4) else 3
         if period > max(1, overlaps[1]) and rounds >= enough:
             reason = f"The same {period:,} steps went round {rounds:,} times, with the same results."
             return Stall("oscillation", reason, "architect", failure or -1)

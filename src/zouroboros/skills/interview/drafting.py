@@ -24,7 +24,8 @@ def draft(opened: Opened, given: Sequence[Reply], last: Turn) -> Seed:
     ]
     changes = _said(given, "change", "open")
     stated = [text for text in asked if kinds[text] & _RESULTS and text not in constraints]
-    criteria = _criteria([*stated, *changes], given) or ([] if opened.parent else [Criterion(opened.request)])
+    wanted = [text for text in changes if not pins.find(text).keys() <= {"name", "thing"}] or changes  # not mere places
+    criteria = _criteria([*stated, *wanted], given) or ([] if opened.parent else [Criterion(opened.request)])
     if not any(criterion.check != findings.test_command or not criterion.check for criterion in criteria):
         criteria.insert(0, Criterion(opened.request))  # passing tests alone do not show that the job was done
     criteria = list({criterion.text: criterion for criterion in [*parent.criteria, *criteria]}.values())
