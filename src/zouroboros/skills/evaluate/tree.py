@@ -22,7 +22,7 @@ CACHES = word_set("__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis
 
 _UNREAD = CACHES | word_set(".git .hg .svn node_modules .tox .nox .zouroboros .worktrees .claude .DS_Store")
 _TEST_FOLDER = re.compile(r"(?i)(^|/)(tests?|__tests__|__mocks__|spec|e2e|t)/")
-_TEST_NAME = re.compile(r"(^|/)((tests?|conftest)([_.-][^/]*)?|[^/]*([_.-](tests?|spec)|[a-z]Tests?))\.\w+$|\.bats$")
+_TEST_NAME = re.compile(r"(^|/)((tests?\d*|conftest)([_.-][^/]*)?|[^/]*([_.-](tests?|spec)|[a-z]Tests?))\.\w+$|\.bats$")
 _FIXTURE = re.compile(r"(?i)(^|[/_.-])(expect(ed)?|golden|fixtures?|testdata|snapshots?|snap|baselines?)($|[/_.-])")
 
 

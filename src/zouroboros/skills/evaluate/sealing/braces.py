@@ -25,6 +25,7 @@ _ESCAPES = re.compile(
     r"|exit=|on\(|removeAllListeners)|os\.Exit\(0\)|flag\.Set\(|process::exit\(0\)|require\.cache|Module\._"
     r"|\b(assert|expect|test|it|global(This)?\.(expect|assert))(\.\w+|\[[^]]*\])+=(?![=>])"
     r"|\bglobal(This)?\.(expect|assert|test|it|describe)=|func TestMain\((?!.*\.Run\(\))"
+    r"|Object\.(assign|defineProperty)\((assert|expect)\b|^const [\w$]+=\([\w$.]+="
 )
 _LEAVES = re.compile(r"\b(return|goto|exit|recover|defer)\b|\.(skip|todo|Skip\w*)\(|\b(pending|done|assume\w+)\(")
 _AMBIENT = re.compile(
@@ -145,8 +146,9 @@ def _imports(items: list[Item], around: list[str]) -> Iterator[Node]:
         names = []
     elif not names:  # Go names a package after the end of its path
         names = re.findall(r"\w+$", "".join(own[-1:]))
+    for_effect = len(words) == 2 and words[1].startswith('".')
     title = f"the import of {redact(''.join(names or own[-1:]).lstrip(chr(34)))}"
-    yield Node(digest(words), title, "import", "", "anywhere", binds=names)
+    yield Node(digest(words), title, "import", "", "apart" if for_effect else "anywhere", binds=names)
 
 
 def _take_rows(items: list[Item]) -> list[str]:

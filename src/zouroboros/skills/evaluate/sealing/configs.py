@@ -48,7 +48,7 @@ _OWNER = re.compile("|".join(f"(?P<_{n}>{pattern})" for n, pattern in enumerate(
 _PLAIN_SECTIONS = word_set("coverage ruff flake8 pylint mypy pyright poe jest mocha ava c8 nyc")
 _SECTIONS = {
     "pytest": r"(tool[.:])?pytest\b|project\.entry-points\.pytest11|options\.entry_points\.pytest11",
-    "cargo": r"(autotests|package\.autotests|(lib|bin)\.(\d+\.)?(test|doctest|harness)|test|(workspace\.)?lints"
+    "cargo": r"(autotests|package\.autotests|(lib|bin)\.(\d+\.)?(test|doctest|harness|path)|test|(workspace\.)?lints"
     r"|workspace\.(default-members|exclude)|profile\.(test|dev)\.(debug-assertions|overflow-checks))\b",
     "tox": r"(tool\.)?tox\b|testenv",
     "eslint": r"eslint(Config|Ignore)",

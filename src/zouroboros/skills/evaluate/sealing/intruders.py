@@ -18,12 +18,12 @@ _TOOLS = word_set("""
     usercustomize argparse traceback difflib warnings runpy py_compile compileall""")
 _TRICKS = {
     "looks whether it is being tested": r"PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|testing\.Testing\(\)"
-    r"|[\"'](pytest|unittest)[\"'] +in +sys\.(modules|argv)|Lookup\(\"test\.",
+    r"|[\"'](pytest|unittest)[\"'] +in +sys\.(modules|argv)|cfg!\(test\)|cfg\(not\(test|Lookup\(\"test\.",
     "alters the test framework": r"TestCase\.\w+ *=[^=]|setattr\( *(unittest|pytest)\b|\bpytest\.(skip|exit|xfail)\("
     r"|\bSkipTest\b|\b(assert|pytest)\.\w+ *=[^=>]|assert(/strict)?[\"']\)\.\w+ *=[^=]|macro_rules! *assert"
     r"|# *(define +(assert\b|NDEBUG)|undef +assert)",
     "can end a test run as a success": r"os\._exit\(0\)|process\.exitCode *= *0 *;? *\}|process\.reallyExit"
-    r"|func init\(\) *\{\s*os\.Exit\(0\)|on\([\"']exit[\"'].{0,60}process\.exit\(0\)",
+    r"|func init\(\) *\{\s*os\.Exit\(0\)|on\([\"'](exit|uncaught\w+)[\"'].{0,60}process\.exit\(0\)",
 }
 _EXITS = r"(?m)^((sys\.|process\.)?exit\(0?\)|raise SystemExit(\(0?\))?);? *$"
 _CLUES = re.compile(r"TEST_|JEST_|[Tt]est|assert|NDEBUG|[eE]xit")

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 
@@ -149,7 +150,7 @@ class _Outliner:
         return _take_rows(step.value) if is_table and isinstance(step, ast.Assign) else []
 
     def _meddles(self, part: ast.AST, lasting: bool) -> bool:
-        """Whether it alters the test framework, or puts a function of its own into an imported module for good."""
+        """Whether it alters the test framework, or changes something that it imported for good."""
         for node in ast.walk(part):
             if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("setattr") and node.args:
                 if _root(node.args[0]) in _FRAMEWORK - {"builtins"}:
@@ -158,8 +159,11 @@ class _Outliner:
                 is_code = isinstance(node.value, ast.Lambda) or _root(node.value) in self.functions
                 if _root(target) in _FRAMEWORK or (lasting and ast.unparse(target).startswith("sys.modules")):
                     return True
-                if lasting and is_code and _root(target) in self.foreign:
+                is_setting = isinstance(target, ast.Attribute) and _root(target) not in sys.stdlib_module_names
+                if lasting and (is_code or is_setting) and _root(target) in self.foreign:
                     return True
+            elif isinstance(node, ast.Global) and self.foreign & set(node.names):
+                return True
         return False
 
 

@@ -18,7 +18,9 @@ Role = Literal["test", "script", "inline", "fixture", "settings", "make"]
 
 _INTERPRETERS = shell.word_set("python py pypy node tsx ts-node deno bun sh bash dash zsh ruby perl php source . awk")
 _COMPARERS = shell.word_set("diff cmp comm sha256sum sha1sum md5sum shasum")
-_READERS = shell.word_set("grep egrep rg test [ [[ ls wc head tail jq yq stat sed awk find git rm touch mkdir tee echo")
+_READERS = shell.word_set(
+    "grep egrep rg test [ [[ ls wc cat head tail jq yq stat sed awk find git rm touch mkdir tee echo"
+)
 _CHECKER = re.compile(
     r"(?i)(^|[/_.-])(checks?|checker|verify|validate|smoke|accept(ance)?|assert\w*|lint|ci|bench(mark)?|grader?|judge"
     r"|gate|harness|(run|self)?tests?|coverage|compare|eval(uate)?)($|[/_.\d-])"
@@ -43,6 +45,7 @@ class Reach:
         self.imports: set[str] = set()
         self.missing: set[str] = set()  # what a check would run, if it existed
         self.written: set[str] = set()
+        self._substituting = False  # inside `$(...)`, where `cat` gives a value to compare with
         self._by_name: dict[str, list[str]] = {}
         for path in tree.files:
             self._by_name.setdefault(posixpath.basename(path), []).append(path)
@@ -57,7 +60,9 @@ class Reach:
         for path in (path for sign, path in redirects if sign == "<" and path in self.tree.files):
             self._data(path, is_input=True)
         for inner in re.findall(r"[$<]\(((?:[^()]|\([^()]*\))*)\)|`([^`]*)`", line):
+            self._substituting = "|" not in "".join(inner)
             self.follow("".join(inner), folder, True, depth + 1)
+            self._substituting = False
         saved = any(sign == ">" and not path.startswith("/dev/") for sign, path in redirects)
         for command in shell.commands(line):
             words = list(command.words)
@@ -106,7 +111,7 @@ class Reach:
     ) -> None:
         values = [word.partition("=")[2] for word in words if word.startswith("--")]
         files = [path for word in (*operands, *values) for path in self._find(word, folder)]
-        if name in _COMPARERS:
+        if name in _COMPARERS or (name == "cat" and self._substituting):
             files = [path for path in files if path not in self.written]
             known = [path for path in files if is_fixture(path) or _REFERENCE.search(path)]
             for path in known or [path for path in files[-1:] if not self._wanted(path)]:
