@@ -76,7 +76,8 @@ def test_install_sh_installs_ingests_and_touches_nothing_else(checkout, home):
     assert "zouroboros demo" in empty.stdout and "export PATH" in empty.stderr
     write_history(home / "history")
     assert "KEPT" in run(checkout / "install.sh", "history", env=environment).stdout
-    assert {path.name for path in home.iterdir()} <= {".cache", ".local", ".zouroboros", "history"}
+    by_pip = {".cache", ".rustup"}  # it asks rustc for its version
+    assert {path.name for path in home.iterdir()} - by_pip == {".local", ".zouroboros", "history"}
     assert run("git", "status", "--porcelain", cwd=checkout).stdout == ""
     shutil.rmtree(checkout)
     assert "config.yaml" in run(home / ".local/bin/zouroboros", "lessons").stdout
