@@ -104,7 +104,8 @@ def test_a_bad_file_is_named_with_its_cause(z, config, content, cause):
     ],
 )
 def test_an_executor_gets_the_defaults_of_its_backend(z, entry, tier, paid):
-    value = z("config", "set", "executors.Mine", f"{{{entry}}}")["value"]
+    z("config", "set", "executors.Mine", f"{{{entry}}}")
+    value = z("config", "get", "executors.Mine")
     assert (value["tier"], value["paid"]) == (tier, paid)
 
 

@@ -80,7 +80,7 @@ def later_episodes(exhibit: Exhibit) -> Verdict:
         if 2 * worked <= tried or last <= subject.as_of - WINDOW:
             return Verdict("inconclusive", f"Recent work does not confirm it: it worked in {worked} later sessions.")
         confirmations.append(f"{worked} of {tried}")
-    return Verdict("kept", f"They worked in later sessions that the proposer never saw: {', '.join(confirmations)}.")
+    return Verdict("kept", f"Of later sessions, which the proposer never saw, it worked in {', '.join(confirmations)}.")
 
 
 def none(exhibit: Exhibit) -> Verdict:

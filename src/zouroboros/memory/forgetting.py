@@ -22,9 +22,10 @@ _QUOTING = {
     "open_loops": ("title",),
     "subjects": ("text",),
     "outcomes": ("task",),
+    "evaluations": ("report",),
     "run_steps": ("step",),
 }
-_JSON = {"data", "arguments", "step"}
+_JSON = {"data", "arguments", "report", "step"}
 
 
 class Forgotten(NamedTuple):
