@@ -65,7 +65,8 @@ class Router:
                 "There is no executor to route to. Start Ollama, or add one, such as: zouroboros config set"
                 " executors.claude '{backend: claude-code}'. To plan only, `route import` is enough."
             )
-        self._health = dict.fromkeys(self._names, 1.0) | models.health(db, now)
+        health = models.health(db, now)  # it recovers by the second, which must not reorder equals
+        self._health = {name: round(health.get(name, 1.0), 3) for name in self._names}
         self._record = Record(past, now)
         self._repertoire = Repertoire(procedures.live(db, now, project))
         self._cascade = cache(self._fit)
