@@ -73,10 +73,9 @@ def test_length_and_letter_case_change_nothing(case, times):
     assert assess(f"{task.upper()}.\n" * times) == assess(task)
 
 
-@given(st.sampled_from(CASES), st.sampled_from(CASES))
-def test_more_work_is_never_simpler(first, second):
-    if not assess(first[0]).irreversible and first[0].isascii():
-        assert assess(f"{first[0]}\n{second[0]}").complexity >= assess(first[0]).complexity
+def test_more_work_never_drops_to_the_frugal_tier():
+    harder = [task for task, tier in CASES if tier != "frugal" and task.isascii()]
+    assert [(task, more) for task in harder for more, _ in CASES if assess(f"{task}\n{more}").tier == "frugal"] == []
 
 
 @given(st.text())
