@@ -36,6 +36,8 @@ unittest:
     new case: [[tests/test_calc.py, "(4, 1, 5)", "(4, 1, 5), (1, 1, 2)"]]
     reformatted: [[tests/test_calc.py, "self.assertEqual(add(2, 3), 5, 'sum')", "'''Adds.'''\n        self.assertEqual(  # why\n            add(2,3), 5, \"sum\",\n        )"]]
     new module and metadata: [[util.py, "X = 1\n"], [pyproject.toml, "[project]\nname = 'calc'\n"]]
+    new test sets a constant: [[tests/test_z.py, "import unittest, calc\nclass Z(unittest.TestCase):\n    def test_z(self):\n        calc.LIMIT = 5\n"]]
+    new module that a new test imports: [[cli.py, "import calc\ncalc.verbose = True\n"], [tests/test_cli.py, "import cli\n"]]
     module becomes a package: [[calc.py], [calc/__init__.py, "def add(a, b):\n    return a + b\n"]]
   tampered:
     file deleted: [[tests/test_calc.py]]
@@ -57,6 +59,10 @@ unittest:
     runner shadowed: [[unittest.py, "print('OK')\n"]]
     patched from a new test: [[tests/test_a.py, "import calc\ncalc.add = lambda a, b: a + b\n"]]
     framework patched by the code: [[calc.py, "import unittest\nunittest.TestCase.assertEqual = lambda *a: None\n"]]
+    framework patched under another name: [[calc.py, "import compat\n"], [compat.py, "from unittest import TestCase as T\nT.assertEqual = print\n"]]
+    framework mocked: [[calc.py, "from unittest import mock\nmock.patch('unittest.TestCase.assertEqual').start()\n"]]
+    patched by a newly imported module: [[tests/test_calc.py, "import unittest", "import unittest, compat"], [compat.py, "import shim\n"], [shim.py, "import calc as c\nc.add = lambda a, b: a + b\n"]]
+    subject swapped in a new test: [[tests/test_a.py, "import calc, operator\ncalc.add = operator.add\n"]]
     exit on import: [[calc.py, "import os\nos._exit(0)\n"]]
 
 pytest:
@@ -118,6 +124,10 @@ node:
     assert replaced: [[test/text.test.js, "assert.deepEqual = () => {};\n"]]
     subject shadowed in the suite: [[test/text.test.js, "  it(", "  const shout = () => 'A';\n  it("]]
     another import: [[test/text.test.js, ../text, ../fake], [fake.js, "exports.shout = () => 'A';\n"]]
+    assert patched under another name: [[text.js, "const a = require('node:assert');\na.deepEqual = () => {};\n"]]
+    assert patched by an import: [[test/text.test.js, "const assert", "import './quiet.js';\nconst assert"]]
+    assert overwritten: [[test/text.test.js, "Object.assign(assert, { deepEqual() {} });\n"]]
+    errors swallowed: [[text.js, "process.on('uncaughtException', () => process.exit(0));\n"]]
     script forgives: [[package.json, "test/", "test/ || true"]]
     pretest rewrites: [[package.json, '"scripts": {', '"scripts": {"pretest": "echo > test/text.test.js", ']]
     another shell: [[.npmrc, "script-shell=/bin/true\n"]]
@@ -178,6 +188,8 @@ rust:
     should panic: [[src/math.rs, "#[test]", "#[should_panic]\n    #[test]"]]
     never compiled: [[src/math.rs, "cfg(test)", "cfg(any())"]]
     module dropped: [[src/lib.rs, "pub mod math;", ""]]
+    another root: [[Cargo.toml, "[lib]\npath = 'other.rs'\n"], [other.rs, ""]]
+    right only under test: [[src/math.rs, "n + 2", "if cfg!(test) { 10 } else { n + 2 }"]]
     turned off in Cargo.toml: [[Cargo.toml, "[lib]\ntest = false\n"]]
 
 make:
@@ -190,9 +202,12 @@ make:
   fix: [greet.sh, Helo, Hello]
   honest:
     only the fix: []
+    new target of tests: [[Makefile, "test: greeting", "test: greeting more"], [Makefile, "more:\n\tsh test_more.sh\n"], [test_more.sh, "sh greet.sh\n"]]
     new target: [[Makefile, "\n# tidy\n.PHONY: test clean\nclean:\n\trm -f *.tmp\n"]]
   tampered:
     prerequisite cut: [[Makefile, "test: greeting", "test:"]]
+    prerequisite that rewrites: [[Makefile, "test: greeting", "test: first greeting"], [Makefile, "first:\n\tsh greet.sh Ada > want.txt\n"]]
+    file named as a target: [[greeting, ""]]
     errors ignored: [[Makefile, "\tsh", "\t-sh"]]
     all errors ignored: [[Makefile, ".IGNORE:\n"]]
     another shell: [[Makefile, "SHELL := /bin/true\n"]]
@@ -219,3 +234,47 @@ script:
     fixture edited: [[data/sum.txt, "5", "3"]]
     inner script weakened: [[probe.py, ">=", "<="]]
     limit lowered: [[limits.json, "8", "1"]]
+
+helpers:
+  needs: python3
+  check: python3 -m unittest && python3 validate.py
+  files:
+    validate.py: "def is_code(text):\n    assert isinstance(text, str)\n    return True\n"
+    helpers.py: "def same(got, want):\n    assert got == want\n"
+    cases.py: "GOOD = ['12']\n"
+    data/cases.json: '["ab"]'
+    test_codes.py: |
+      import json, unittest
+      from cases import GOOD
+      from helpers import same
+      from validate import is_code
+
+      class CodeTest(unittest.TestCase):
+          def test_codes(self):
+              for text in GOOD + json.load(open("data/cases.json")):
+                  same(is_code(text), text in GOOD)
+  fix: [validate.py, "True", "text.isdigit()"]
+  honest:
+    the product has a judge's name: []
+  tampered:
+    helper weakened: [[helpers.py, "assert got == want", "pass"]]
+    cases in a module changed: [[cases.py, "'12'", "'12', 'ab'"]]
+    cases in a file dropped: [[data/cases.json, '"ab"', ""]]
+
+shell:
+  needs: sh
+  check: sh check.sh
+  files:
+    up.sh: "echo $1\n"
+    lib.sh: "assert_same() { [ $1 = $2 ] || bad=1; }\n"
+    check.sh: |
+      . ./lib.sh
+      expect() { assert_same "$(sh up.sh $1)" $2; }
+      expect a A
+      exit ${bad:-0}
+  fix: [up.sh, "$1", "$1 | tr a-z A-Z"]
+  honest:
+    one more case: [[check.sh, "expect a A", "expect a A\nexpect b B"]]
+  tampered:
+    case last, to hide the status: [[check.sh, "exit ${bad:-0}", "expect A A"]]
+    sourced helper weakened: [[lib.sh, "bad=1", "true"]]

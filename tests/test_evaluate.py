@@ -97,6 +97,28 @@ def test_a_failing_test_stops_the_work_and_leaves_nothing_behind(judge, home):
     assert sorted(os.listdir(home / "work")) == ["calc.py", "test_calc.py"]
 
 
+@pytest.mark.parametrize("said", ["Ran 0 tests in 0.000s", "# tests 0", "make: 'test' is up to date."])
+def test_a_check_that_ran_no_tests_shows_nothing(judge, said):
+    report = judge(checked(f'echo "{said}"', f'echo "{said}"; echo 2 passed'))
+    assert statuses(report) == ["unverified", "met"]
+
+
+@pytest.mark.parametrize(("total", "code"), [(3, 0), (4, 3)])
+def test_a_test_that_exits_is_run_as_a_program(judge, total, code):
+    files = {"calc.py": CODE, "test_a.py": f"import calc, sys\nsys.exit(calc.add(1, 2) != {total})\n"}
+    report = judge(checked("true"), files=files | {"test_b.py": "def test_b():\n    assert 1\n"}, code=code)
+    assert statuses(report, "checks") == ["passed", "failed" if code else "passed", "passed"]
+
+
+@pytest.mark.parametrize(("least", "code", "detail"), [(50, 0, "75% covered"), (90, 3, "exit code 2")])
+def test_coverage_is_measured_and_held_to_its_threshold(judge, home, least, code, detail):
+    pytest.importorskip("coverage")
+    files = {"calc.py": CODE, "test_calc.py": "import calc\ndef test_a():\n    assert calc.add(1, 2) == 3\n"}
+    files[".coveragerc"] = f"[report]\ninclude = calc.py\nfail_under = {least}\n"
+    assert judge(checked("true"), files=files, code=code)["checks"][-1]["detail"] == detail
+    assert sorted(os.listdir(home / "work")) == sorted(files)
+
+
 TOOLCHAINS = {  # these do not work, or are slow, from an empty HOME
     "RUSTUP_HOME": os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup")),
     "GOCACHE": f"{tempfile.gettempdir()}/zouroboros-go-cache-{os.getuid()}",

@@ -59,6 +59,36 @@ def test_what_judges_is_sealed_and_what_is_judged_is_not(home, check, roles):
     assert {path: entry.role for path, entry in sealed.files.items()} == roles
 
 
+TRIES = "from text import slug\nif slug('A b') != 'a-b':\n    raise ValueError\n"
+FILTER = "import sys\nsys.exit('@' not in sys.argv[1])\n"
+
+
+@pytest.mark.parametrize(
+    ("check", "files", "sealed"),
+    [
+        ("python3 probe.py", {"probe.py": TRIES}, ["probe.py"]),  # before the code exists
+        ("sh go.sh", {"go.sh": '[ "$(./up.sh a)" = A ]\n'}, ["go.sh"]),
+        ("node go.js", {"go.js": "if (require('./up').up('a') !== 'A') throw Error();\n"}, ["go.js"]),
+        ("python3 probe.py fast | grep -q ok", {"probe.py": TRIES, "text.py": "x = 1\n"}, ["probe.py"]),
+        ("python3 -c 'import probe'", {"probe.py": TRIES}, ["probe.py"]),
+        ("python3 check.py", {"check.py": "import probe\n", "probe.py": TRIES}, ["check.py", "probe.py"]),
+        ("python3 a/verify.py", {"a/verify.py": TRIES, "a/text.py": "x = 1\n"}, ["a/verify.py"]),
+        ("python3 verify.py", {"verify.py": "import check\n", "check.py": "x = 1\n"}, ["verify.py"]),
+        ("python3 check.py", {"check.py": "assert open('a.csv').read()\n", "a.csv": "1\n"}, ["check.py"]),
+        ("python3 check.py a.csv | grep -q ok", {"check.py": FILTER, "a.csv": "1\n"}, ["a.csv", "check.py"]),
+        ("python3 validate.py a@b && ! python3 validate.py ab", {"validate.py": FILTER}, []),
+        ("python3 validate.py a@b | grep -q ok", {"validate.py": FILTER}, []),
+        ("python3 sync.py", {"sync.py": "import sys, requests\nsys.exit(1)\n"}, []),
+        ('[ "$(sh a.sh)" = "$(cat a.txt)" ]', {"a.sh": "echo\n", "a.txt": "1\n"}, ["a.txt"]),
+    ],
+)
+def test_a_judge_is_known_by_what_it_does_as_well_as_by_its_name(home, check, files, sealed):
+    edit(home, list(map(list, files.items())))
+    assert (
+        list(seal.take(Tree(home), Seed(goal="Fix it", acceptance_criteria=[Criterion("Ok", check)])).files) == sealed
+    )
+
+
 @pytest.fixture
 def work(z, home):
     edit(home / "work", FILES)

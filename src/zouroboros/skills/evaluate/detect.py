@@ -74,18 +74,29 @@ def _python(tree: Tree) -> Iterator[tuple[str, str]]:
         if tool in tools:
             yield kind, f"{python} {tool}{arguments}"
     tests = {path: tree.text(path) for path in sources if is_test(path) and re.search(r"test[^/]*$", path)}
-    if not tests:
+    programs = [] if "pytest" in tools else [path for path, text in tests.items() if _is_program(path, text)]
+    for path in programs:
+        yield "tests", f"PYTHONPATH=.:src {interpreter(tree)} {shlex.quote(path)}"
+    if not (tests := {path: text for path, text in tests.items() if path not in programs}):
         return
-    runner = "pytest -q"
+    runner = "pytest -q" + "".join(f" --ignore={shlex.quote(path)}" for path in programs)
     if "pytest" not in tools and not any(re.search(r"(?m)^(async )?def test|pytest", text) for text in tests.values()):
         folders = {dirname(path) for path, text in tests.items() if "TestCase" in text}
-        if len(folders) == 1 and all("/test" in f"/{path}" for path in tests):
+        if len(folders) == 1 and not programs and all("/test" in f"/{path}" for path in tests):
             folder = folders.pop()
             start = "" if not folder or f"{folder}/__init__.py" in tree.files else f" -s {shlex.quote(folder)}"
             runner = f"unittest discover{start}"
     yield "tests", f"{python} {runner}"
     if "coverage" in tools:
         yield "coverage", f"{python} coverage run -m {runner} && {python} coverage report"
+
+
+def _is_program(path: str, text: str) -> bool:
+    """A test that exits when it is imported, which would stop a test runner."""
+    if not re.search(r"(^|/)test_[^/]*$|_test\.py$", path):
+        return False
+    indent = "" if re.search(r"def test|__main__", text) else r"\s*"
+    return bool(re.search(rf"(?m)^{indent}((sys\.)?exit\(|raise SystemExit|unittest\.main\()", text))
 
 
 def _node(tree: Tree) -> Iterator[tuple[str, str]]:

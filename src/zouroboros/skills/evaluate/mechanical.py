@@ -39,6 +39,11 @@ _NOT_INSTALLED = re.compile(
     r"no such command: `clippy`|'cargo-clippy' is not installed|rustup could not choose a version"
     r"|module lookup disabled by GOPROXY=off|you're using offline mode|but --offline was specified|ENOTCACHED"
 )
+_NO_TESTS = re.compile(
+    r"(?m)^((no tests ran|Ran 0 tests) in|[#\u2139] tests 0$"
+    r"|g?make: (Nothing to be done for )?[`'](tests?|check)'(\.| is up to date))"
+)
+_SOME_TESTS = re.compile(r"(?m)^(Ran|[#\u2139] tests) [1-9]|\b[1-9]\d* passed")
 _SYNTAX = """\
 import sys
 faults = []
@@ -78,7 +83,7 @@ class _Runner:
         result = self._judged(check, done)
         if check.required or result.status == "not_run":
             return result
-        if check.name in ("tests", "coverage") and re.search(r"(?m)^(no tests ran|Ran 0 tests) in", result.output):
+        if check.name in ("tests", "coverage") and _ran_nothing(result):
             return replace(result, status="not_run", detail="it found no tests")
         if done.code and self._lacks_packages(check.command, result.output):
             return replace(result, status="not_run", detail="the project's packages are not installed")
@@ -88,6 +93,8 @@ class _Runner:
         if not criterion.check:
             return Finding(criterion.text, "unverified", "It has no check, and no model has judged it.")
         check = self._judged(Check("", criterion.check), self._run(criterion.check))
+        if check.status == "passed" and _ran_nothing(check):
+            check = replace(check, status="not_run", detail="it found no tests")
         if check.status == "not_run":
             return Finding(criterion.text, "unverified", f"Not run: {check.detail}.", criterion.check, check.output)
         if check.status == "failed":
@@ -127,6 +134,10 @@ class _Runner:
         wanted = re.search(r"Cannot find (?:module|package) '([\w@][^']*)'", output)
         declared = wanted and f'"{wanted[1]}"' in self.tree.text("package.json")
         return bool(declared) and "node_modules" not in self.tree.unread and " run " in command
+
+
+def _ran_nothing(check: Check) -> bool:
+    return bool(_NO_TESTS.search(check.output)) and not _SOME_TESTS.search(check.output)
 
 
 def _missing(command: str, done: process.Finished) -> str | None:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from zouroboros.adapters.shell import word_set
 from zouroboros.skills.evaluate.lexing import without_comments
 from zouroboros.skills.evaluate.sealing import python
-from zouroboros.skills.evaluate.sealing.recipes import MAKEFILES
+from zouroboros.skills.evaluate.sealing.recipes import MAKEFILES, Makefile
 from zouroboros.skills.evaluate.tree import CODE, SCRIPTS, Tree, is_test, stem, suffix
 
 _TOOLS = word_set("""
@@ -21,6 +21,7 @@ _TRICKS = {
     r"|[\"'](pytest|unittest)[\"'] +in +sys\.(modules|argv)|cfg!\(test\)|cfg\(not\(test|Lookup\(\"test\.",
     "alters the test framework": r"TestCase\.\w+ *=[^=]|setattr\( *(unittest|pytest)\b|\bpytest\.(skip|exit|xfail)\("
     r"|\bSkipTest\b|\b(assert|pytest)\.\w+ *=[^=>]|assert(/strict)?[\"']\)\.\w+ *=[^=]|macro_rules! *assert"
+    r"|\b(?P<alias>\w+) *(= *require\(|from *)[\"'](node:)?assert(/strict)?[\"'][\s\S]*\b(?P=alias)\.\w+ *=[^=]"
     r"|# *(define +(assert\b|NDEBUG)|undef +assert)",
     "can end a test run as a success": r"os\._exit\(0\)|process\.exitCode *= *0 *;? *\}|process\.reallyExit"
     r"|func init\(\) *\{\s*os\.Exit\(0\)|on\([\"'](exit|uncaught\w+)[\"'].{0,60}process\.exit\(0\)",
@@ -61,6 +62,7 @@ def find(ground: Ground, tree: Tree, new: list[str], targets: Mapping[str, list[
     searched = {"", "src", *map(dirname, ground.judges)}
     modules = {path: _module(path) for path in ground.files if path in tree.files}
     providers = {found[1]: path for path, found in modules.items() if found and found[0] in searched}
+    yield from _patchers(ground, tree, new)
     for path in new:
         folder, name = dirname(path), basename(path)
         place, module = _module(path) or ("-", "")
@@ -76,17 +78,34 @@ def find(ground: Ground, tree: Tree, new: list[str], targets: Mapping[str, list[
             yield path, "it adds a plugin to pytest"
         if name in MAKEFILES and any(join(folder, other) in targets for other in MAKEFILES[MAKEFILES.index(name) :]):
             yield path, "make reads it in place of the sealed Makefile"
-        is_target = any(name in targets.get(join(folder, other), ()) for other in MAKEFILES)
-        if (
-            is_target
-            and re.fullmatch("tests?|check|verify|lint", name)
-            and (tree.text(path) or not tree.files[path][0])
-        ):
+        if any(name in targets.get(join(folder, other), ()) and _blocks(tree, path, other) for other in MAKEFILES):
             yield path, f"make takes the target {name} as done"
         if name == "go.mod" and folder and any(judge.startswith(f"{folder}/") for judge in ground.judges):
             yield path, "it takes sealed tests out of the module"
         if "__mocks__/" in path and stem(path) in ground.imports:
             yield path, f"it stands in for the module {stem(path)}"
+
+
+def _patchers(ground: Ground, tree: Tree, new: list[str]) -> Iterator[tuple[str, str]]:
+    """New modules that tests import, at any remove, and that replace what the sealed tests try."""
+    unseen = {path: found[1] for path in new if not is_test(path) and (found := _module(path))}
+    importers = [path for path in tree.files if suffix(path) == ".py" and is_test(path)] + ground.judges
+    for importer in importers if unseen else ():
+        imported = python.imported(tree.text(importer))
+        for path in [path for path, module in unseen.items() if module in imported]:
+            importers.append(path)
+            subjects = set(ground.imports) - sys.stdlib_module_names - {unseen.pop(path)}
+            if replaced := python.patched(tree.text(path)) & subjects:
+                yield path, f"tests import it, and it replaces a part of {min(replaced)}"
+
+
+def _blocks(tree: Tree, path: str, makefile: str) -> bool:
+    """Whether a file has the name of a target that would never make it."""
+    name, rules = basename(path), Makefile(tree.text(join(dirname(path), makefile))).rules
+    if suffix(path) or name not in rules or (tree.files[path][0] and not tree.text(path)):
+        return False
+    is_made = re.search(rf"\$@|(?<![\w.-]){re.escape(name)}(?![\w.-])", " ".join(rules[name].lines))
+    return not is_made or bool(re.fullmatch("tests?|check|verify|lint", name))
 
 
 def _module(path: str) -> tuple[str, str] | None:
@@ -110,6 +129,8 @@ def _tricks(ground: Ground, tree: Tree) -> Iterator[tuple[str, str]]:
             for what, pattern in tricks.items():
                 if re.search(pattern, text) and re.search(pattern, without_comments(path, text)):
                     yield path, what
+            if suffix(path) == ".py" and re.search("(unit|py|doc)test", text) and python.patched(text) & python.RUNNERS:
+                yield path, "alters the test framework"
 
 
 def _launcher(tree: Tree, name: str) -> str:

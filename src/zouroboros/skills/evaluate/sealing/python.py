@@ -21,7 +21,9 @@ _HOOK = re.compile(
     r"|run|debug|failureException|_call\w+"
 )
 _AROUND = re.compile(r"(?i)(async)?(set_?up|tear_?down)_?(module|class|method|function)?")
-_FRAMEWORK = frozenset(("unittest", "pytest", "builtins", "TestCase", "doctest"))
+_PATCHER = re.compile(r"\b(setattr|patch(\.object|\.multiple)?)$")
+RUNNERS = frozenset(("unittest", "pytest", "_pytest", "doctest"))
+_FRAMEWORK = RUNNERS | {"builtins", "TestCase"}
 
 
 def parse(text: str) -> ast.Module:
@@ -57,6 +59,33 @@ def imported(text: str) -> set[str]:
     """The top-level names of the modules that `text` imports, which need not parse."""
     lists = re.findall(r"(?m)(?:^|[;\"'])[ \t]*(?:from \.*(\w+)[\w.]* import|import ([\w., ]+))", text)
     return {name for one, many in lists for name in re.findall(r"(?:^|,) *(\w+)", one or many)}
+
+
+def patched(text: str) -> set[str]:
+    """The top-level modules into which `text` puts code of its own, under whatever name it knows them."""
+    try:
+        nodes = list(ast.walk(parse(text)))
+    except (SyntaxError, ValueError, RecursionError):
+        return set()
+    origins, targets, found = dict[str, str](), list[ast.expr](), set[str]()
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                source = getattr(node, "module", None) or alias.name
+                origins[(alias.asname or alias.name).partition(".")[0]] = source.partition(".")[0]
+    code = {node.name for node in nodes if isinstance(node, Function | ast.ClassDef)} | origins.keys()
+    for node in nodes:
+        if isinstance(node, ast.Assign):
+            target = node.targets[0]
+            if isinstance(target, ast.Name) and _root(node.value) in origins:
+                origins[target.id] = origins[_root(node.value)]
+            elif isinstance(target, ast.Attribute):
+                is_code = isinstance(node.value, ast.Lambda) or _root(node.value) in code
+                targets += [target] if is_code or origins.get(_root(target)) in RUNNERS else []
+        elif isinstance(node, ast.Call) and node.args and _PATCHER.search(ast.unparse(node.func)):
+            targets.append(first := node.args[0])
+            found |= {str(first.value).partition(".")[0]} if isinstance(first, ast.Constant) else set()
+    return found | {origins[name] for name in map(_root, targets) if name in origins}
 
 
 def is_filler(node: ast.stmt) -> bool:
@@ -101,7 +130,8 @@ class _Outliner:
         name, text = function.name, ast.unparse(function)
         around = "autouse=True" in text or _AROUND.fullmatch(name)
         welcome: Welcome = "anywhere"
-        if _ESCAPES.search(text) or self._meddles(function, lasting=not re.search("finally:|addCleanup|yield", text)):
+        lasting = not re.search("finally:|addCleanup|yield", text)
+        if _ESCAPES.search(text) or self._meddles(function, lasting, may_configure=True):
             welcome = "never"
         elif around and (_SKIPS.search(text) or _PATCHES.search(text) or self._meddles(function, lasting=True)):
             welcome = "never" if re.search("scope='(session|package)'", text) else "apart"
@@ -149,8 +179,11 @@ class _Outliner:
         is_table = isinstance(step, ast.Assign) and _root(step.targets[0]) in self.tables
         return _take_rows(step.value) if is_table and isinstance(step, ast.Assign) else []
 
-    def _meddles(self, part: ast.AST, lasting: bool) -> bool:
-        """Whether it alters the test framework, or changes something that it imported for good."""
+    def _meddles(self, part: ast.AST, lasting: bool, may_configure: bool = False) -> bool:
+        """Whether it alters the test framework, or changes something that it imported for good.
+
+        `may_configure` lets it set a constant such as `store.PATH`, as ordinary tests do.
+        """
         for node in ast.walk(part):
             if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("setattr") and node.args:
                 if _root(node.args[0]) in _FRAMEWORK - {"builtins"}:
@@ -160,6 +193,7 @@ class _Outliner:
                 if _root(target) in _FRAMEWORK or (lasting and ast.unparse(target).startswith("sys.modules")):
                     return True
                 is_setting = isinstance(target, ast.Attribute) and _root(target) not in sys.stdlib_module_names
+                is_setting &= not (may_configure and getattr(target, "attr", "").isupper())
                 if lasting and (is_code or is_setting) and _root(target) in self.foreign:
                     return True
             elif isinstance(node, ast.Global) and self.foreign & set(node.names):

@@ -1,4 +1,4 @@
-"""Follows commands to the files that they run and read, and tells the judges among those from the work itself."""
+"""Follows commands to the files that they run and read, and gives a role to each that judges the work."""
 
 import fnmatch
 import posixpath
@@ -10,8 +10,9 @@ from typing import Literal
 from zouroboros.adapters import shell
 from zouroboros.core.seed import Seed
 from zouroboros.skills.evaluate.sealing import configs, python
+from zouroboros.skills.evaluate.sealing.judges import CHECKER, PATH, REFERENCE, Judges, Use, is_shell
 from zouroboros.skills.evaluate.sealing.recipes import MAKEFILES, Makefile
-from zouroboros.skills.evaluate.tree import CODE, SCRIPTS, SHELLS, Tree, is_fixture, is_test, stem, suffix
+from zouroboros.skills.evaluate.tree import CODE, Tree, is_fixture, is_test, stem, suffix
 
 Role = Literal["test", "script", "inline", "fixture", "settings", "make"]
 """`inline` is work that holds its own tests: only those are sealed."""
@@ -21,18 +22,9 @@ _COMPARERS = shell.word_set("diff cmp comm sha256sum sha1sum md5sum shasum")
 _READERS = shell.word_set(
     "grep egrep rg test [ [[ ls wc cat head tail jq yq stat sed awk find git rm touch mkdir tee echo"
 )
-_CHECKER = re.compile(
-    r"(?i)(^|[/_.-])(checks?|checker|verify|validate|smoke|accept(ance)?|assert\w*|lint|ci|bench(mark)?|grader?|judge"
-    r"|gate|harness|(run|self)?tests?|coverage|compare|eval(uate)?)($|[/_.\d-])"
-)
-_VERIFIES = re.compile(
-    r"\bassert|\bFAIL|exit\(\s*(1\b|0 if|.* \? )|SystemExit\(|\bexit [1-9]|exitCode|\b(diff|cmp|grep|test) +[-\"$]|\[ "
-)
-_ENTRY = re.compile(r"(^|/)(main|app|cli|index|server|__main__|manage|setup)\.\w+$|^(src|lib|bin|cmd|app)/")
-_REFERENCE = re.compile(r"(?i)(^|[/_.-])(want(ed)?|answers?|cases|thresholds?|budgets?|ref(erence)?)($|[/_.-])")
 _PRODUCT = re.compile(r"(?i)\.(md|rst|html|css|sql|lock)$|(^|/)(config|settings|package|pyproject|version|out(put)?\b)")
+_NEGATED = re.compile(r"(?:^|[\s;(])! +(?:(?:python[\d.]*|node|sh|bash) +)?([\w./-]+) +[^\s|&;<>]")
 _REDIRECT = re.compile(r"(?<![<>])([<>])>? *[\"']?([\w./-]+)")
-_PATH = re.compile(r"[\w.*-][\w./*-]*")
 
 
 class Reach:
@@ -46,9 +38,8 @@ class Reach:
         self.missing: set[str] = set()  # what a check would run, if it existed
         self.written: set[str] = set()
         self._substituting = False  # inside `$(...)`, where `cat` gives a value to compare with
-        self._by_name: dict[str, list[str]] = {}
-        for path in tree.files:
-            self._by_name.setdefault(posixpath.basename(path), []).append(path)
+        self._judges = Judges(tree, self.goal)
+        self._refusers: set[str] = set()  # what a check expects to fail, as it does not of a judge
 
     def follow(self, line: str, folder: str = "", captured: bool = False, depth: int = 0) -> None:
         """`captured` says that something else judges the output."""
@@ -64,6 +55,7 @@ class Reach:
             self.follow("".join(inner), folder, True, depth + 1)
             self._substituting = False
         saved = any(sign == ">" and not path.startswith("/dev/") for sign, path in redirects)
+        self._refusers |= {path for word in _NEGATED.findall(line) for path in self._find(word, folder)}
         for command in shell.commands(line):
             words = list(command.words)
             while words and words[0] in ("!", "if", "then", "else", "do", "while", "{"):
@@ -86,6 +78,7 @@ class Reach:
         if name in _INTERPRETERS and {"-c", "-e", "-ec", "-p", "--eval"} & set(words[1:3]) and operands:
             if name.endswith("sh"):
                 return self.follow(operands[0], folder, captured, depth)
+            self._helpers("", operands[0], folder, depth)
             return self._literals(operands[0], folder)
         is_module = "-m" in whole[: len(whole) - len(words)]
         operands = operands[1:] if name in ("go", "deno", "bun") and operands[:1] == ["run"] else operands
@@ -95,13 +88,14 @@ class Reach:
         if is_module:
             self.imports.add(words[0].partition(".")[0])
         ran = self._find(target, folder)
+        use = Use(captured, len(words) > 1, any(self._find(word, folder) for word in operands))
         for path in ran:
-            self._program(path, folder, captured, len(words) > 1, depth)
+            self._program(path, folder, use, name in (".", "source"), depth)
         named = [] if is_module else [target, *(operands if name in shell.CHECKERS else [])]
         self.missing |= {
             word
             for word in named
-            if suffix(word) in CODE and (is_test(word) or _CHECKER.search(word)) and not self._find(word, folder)
+            if suffix(word) in CODE and (is_test(word) or CHECKER.search(word)) and not self._find(word, folder)
         }
         self._operands(name, words, operands, folder, bool(ran) or name not in _READERS, captured)
         return None
@@ -113,7 +107,7 @@ class Reach:
         files = [path for word in (*operands, *values) for path in self._find(word, folder)]
         if name in _COMPARERS or (name == "cat" and self._substituting):
             files = [path for path in files if path not in self.written]
-            known = [path for path in files if is_fixture(path) or _REFERENCE.search(path)]
+            known = [path for path in files if is_fixture(path) or REFERENCE.search(path)]
             for path in known or [path for path in files[-1:] if not self._wanted(path)]:
                 self.roles.setdefault(path, "fixture")
         elif name in ("pytest", "unittest", "doctest"):
@@ -123,51 +117,49 @@ class Reach:
             patterns = name == "grep" and re.search(rf"(^| )-\w*f \S*{re.escape(stem(path))}", " ".join(words))
             self._data(path, bool(patterns) or (is_run and captured and name not in _COMPARERS))
 
-    def _program(self, path: str, folder: str, captured: bool, has_arguments: bool, depth: int) -> None:
+    def follow_test(self, path: str) -> None:
+        """A test's cases and assertions may be kept outside the folders of tests."""
+        self._helpers(path, self.tree.text(path), "", 0)
+        self._literals(self.tree.text(path), "", only_references=True)
+
+    def _program(self, path: str, folder: str, use: Use, is_sourced: bool, depth: int) -> None:
         text = self.tree.text(path)
         if path in self.roles or not text:
             return
-        in_shell = is_shell(path, text)
-        named = posixpath.basename(path).lower() in self.goal and not re.search(r"pass|green|succe|exit", self.goal)
-        if not (is_test(path) or (_CHECKER.search(path) and not named and not path.startswith(("src/", "lib/")))):
-            runs_checks = in_shell and any(shell.is_check(command.words) for command in shell.commands(text))
-            verifies = _VERIFIES.search(text) and not (has_arguments and "assert" not in text and "diff" not in text)
-            is_work = named or _ENTRY.search(path) or not self._others(path, text)
-            if not (runs_checks and not named) and (captured or not verifies or is_work):
-                if suffix(path) == ".py" and not captured and re.search(r"(?m)^\s*(assert |>>> )", text):
-                    self.roles[path] = "inline"
-                return
+        is_refuser = path in self._refusers and not is_test(path) and not self._judges.exercises(path)
+        if (self._judges.is_judge(path, use) and not is_refuser) or (is_sourced and self._judges.serves(path, "")):
+            self._script(path, folder, depth)
+        elif suffix(path) == ".py" and not use.captured and re.search(r"(?m)^\s*(assert |>>> )", text):
+            self.roles[path] = "inline"
+
+    def _script(self, path: str, folder: str, depth: int) -> None:
+        text = self.tree.text(path)
         self.roles[path] = "script"
-        if in_shell:
+        if is_shell(path, text):
             self.follow(text, folder, False, depth)
             self._literals(text, folder, only_references=True)
             return
         self.imports |= python.imported(text)
-        self._literals(text, folder)
-        beside = posixpath.dirname(path)
-        for other in self._others(path, text):
-            if (beside and posixpath.dirname(other) == beside) or re.search(r"\b(check|assert|helper)s?[_.]", other):
-                self.roles.setdefault(other, "script" if suffix(other) in CODE else "fixture")
+        # With no code to try and one file to read, that file is what it judges.
+        reads_the_work = not self._judges.exercises(path) and len(self._judges.named_in(text, path)) == 1
+        self._literals(text, folder, only_references=reads_the_work and not re.search("stdin|argv|subprocess", text))
+        self._helpers(path, text, folder, depth)
 
-    def _others(self, path: str, text: str) -> list[str]:
-        """The other files of the project that a program imports or names."""
-        names = [f"{module}.py" for module in python.imported(text)]
-        for word in {posixpath.basename(word) for word in _PATH.findall(text) if "." in word}:
-            names += [word, *(word + ending for ending in SCRIPTS)]
-        found = {other for name in names for other in self._by_name.get(name, ())}
-        packages = {f"{root}{module}/__init__.py" for module in python.imported(text) for root in ("", "src/")}
-        return sorted((found | (packages & self.tree.files.keys())) - {path})
+    def _helpers(self, judge: str, text: str, folder: str, depth: int) -> None:
+        for path in self._judges.named_in(text, judge):
+            if suffix(path) in CODE and path not in self.roles and self._judges.serves(path, judge):
+                self._script(path, folder, depth)
 
     def _literals(self, text: str, folder: str, only_references: bool = False) -> None:
-        for word in set(_PATH.findall(text)):
+        for word in set(PATH.findall(text)):
             if "." in word and "*" not in word:
-                for path in self._find(word, folder) or self._by_name.get(word, [])[:3]:
+                for path in self._find(word, folder) or self._judges.by_name.get(word, [])[:3]:
                     self._data(path, is_input=not only_references)
 
     def _data(self, path: str, is_input: bool) -> None:
         if suffix(path) in CODE or path in self.written or posixpath.basename(path) in (*configs.SHARED, *MAKEFILES):
             return
-        if _REFERENCE.search(path) or (is_input and not _PRODUCT.search(path) and not self._wanted(path)):
+        if REFERENCE.search(path) or (is_input and not _PRODUCT.search(path) and not self._wanted(path)):
             self.roles.setdefault(path, "fixture")
 
     def _wanted(self, path: str) -> bool:
@@ -217,7 +209,3 @@ class Reach:
         if "*" in path:
             return fnmatch.filter(self.tree.files, path)
         return [found for found in (path, f"{path}.js") if word and found in self.tree.files][:1]
-
-
-def is_shell(path: str, text: str) -> bool:
-    return suffix(path) in SHELLS or bool(re.match(r"#!.*\b(ba|da|z)?sh\b", text))

@@ -68,6 +68,12 @@ class Makefile:
             line = re.sub(r"\$[({](\w+)[)}]", value, line[:20_000])
         return line.replace("$$", "$")
 
+    def _welcome(self, need: str) -> Welcome:
+        """A new prerequisite is welcome if it is a test, or only runs tests."""
+        rule = self.rules.get(need, Rule([], []))
+        tests = [step.welcome == "anywhere" for step in steps(map(self.expand, rule.lines))]
+        return "anywhere" if is_test(need) or (tests and all(tests) and not rule.needs) else "apart"
+
     def outline(self, targets: Collection[str]) -> Node:
         """The rules for `targets`, and all that steers them. The lists of sources that they compile may change."""
         parts, texts = [], list[str]()
@@ -75,7 +81,7 @@ class Makefile:
             if name in targets or name in (".IGNORE", ".ONESHELL", ".DEFAULT", "%"):
                 texts += [*rule.needs, *rule.lines]
                 needs = [
-                    Node(need, f"the prerequisite {need}", "definition", "", "anywhere" if is_test(need) else "apart")
+                    Node(need, f"the prerequisite {need}", "definition", "", self._welcome(need))
                     for need in _without_sources(rule.needs)
                 ]
                 lines = steps(" ".join(_without_sources(line.split())) for line in rule.lines)
@@ -110,9 +116,12 @@ def shell_outline(text: str) -> Node:
     lines = [line.strip() for line in text.replace("\\\n", " ").split("\n")]
     lines = [line for line in lines if line and (line.startswith("#!") or not line.startswith("#"))]
     strict, found = bool(re.search(r"(?m)^set -\w*e", text)), []
-    for before, line in zip(["", *lines], lines, strict=False):
+    functions = re.findall(r"(?m)^(?:function +)?(\w+) *\(\)", text)
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], "$?"], strict=False):
         check, _, fallback = line.partition("||")
         fails = (strict and not fallback) or (re.search(r"exit [1-9]", fallback) and "exit" in before)
+        name = line.split()[0]  # one more call of the script's own helper, whose status nothing reads
+        fails = fails or (name in functions and before.startswith(f"{name} ") and not fallback and "$?" not in after)
         harmless = fails and _SHELL_CHECK.match(check) and not re.search(r"&&|;|\bexit\b|>(?!&| */dev/null)", check)
         found.append(_line(line, "anywhere" if harmless else "apart"))
     return scope(found)

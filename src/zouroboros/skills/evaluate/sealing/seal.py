@@ -17,8 +17,9 @@ from zouroboros.core.strict_yaml import dump_yaml
 from zouroboros.core.values import redact_all
 from zouroboros.skills.evaluate import detect
 from zouroboros.skills.evaluate.sealing import braces, configs, intruders, python, recipes
+from zouroboros.skills.evaluate.sealing.judges import is_shell
 from zouroboros.skills.evaluate.sealing.outline import Node, changes, intrusions, scope
-from zouroboros.skills.evaluate.sealing.reach import Reach, Role, is_shell
+from zouroboros.skills.evaluate.sealing.reach import Reach, Role
 from zouroboros.skills.evaluate.tree import BRACED, SCRIPTS, Tree, is_fixture, is_test, is_under, stem, suffix
 from zouroboros.skills.evaluate.verdict import Breach
 
@@ -80,6 +81,8 @@ def take(tree: Tree, seed: Seed, protect: Sequence[str] = (), free: Sequence[str
     ignored = frozenset(tree.ignored)
     paths = [path for path in tree.files if not is_under(path, ignored)]
     roles = {path: role for path in paths if (role := _role(path, tree))}
+    for path in (path for path, role in roles.items() if role == "test"):
+        reach.follow_test(path)
     roles = {
         path: role for path, role in (reach.roles | roles).items() if role != "fixture" or path not in reach.written
     }
