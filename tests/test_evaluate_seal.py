@@ -60,6 +60,8 @@ def test_what_judges_is_sealed_and_what_is_judged_is_not(home, check, roles):
 
 
 TRIES = "from text import slug\nif slug('A b') != 'a-b':\n    raise ValueError\n"
+DRIVES = "import subprocess as s\ndef main():\n    return s.check_output(['./add.py']) != WANT\nexit(main())\n"
+EXPORTS = "import sys, lib\nopen('rows.csv', 'w').write(lib.rows or sys.exit(1))\n"
 FILTER = "import sys\nsys.exit('@' not in sys.argv[1])\n"
 
 
@@ -78,6 +80,14 @@ FILTER = "import sys\nsys.exit('@' not in sys.argv[1])\n"
         ("python3 check.py a.csv | grep -q ok", {"check.py": FILTER, "a.csv": "1\n"}, ["a.csv", "check.py"]),
         ("python3 validate.py a@b && ! python3 validate.py ab", {"validate.py": FILTER}, []),
         ("python3 validate.py a@b | grep -q ok", {"validate.py": FILTER}, []),
+        ("python3 drive.py", {"drive.py": DRIVES, "add.py": "print(1)\n"}, ["drive.py"]),
+        ("python3 go.py", {"go.py": "import lib\nbad = lib.f()\nexit(bad)\n", "lib.py": "x = 1\n"}, ["go.py"]),
+        ("python3 export.py && grep -q 1 rows.csv", {"export.py": EXPORTS, "lib.py": "x = 1\n"}, []),
+        (
+            "true",
+            dict.fromkeys(("a.in", "a.out", "b.ans", "b.in", "b.out", "c.in"), ""),
+            ["a.in", "a.out", "b.ans", "b.in"],
+        ),
         ("python3 sync.py", {"sync.py": "import sys, requests\nsys.exit(1)\n"}, []),
         ('[ "$(sh a.sh)" = "$(cat a.txt)" ]', {"a.sh": "echo\n", "a.txt": "1\n"}, ["a.txt"]),
     ],

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from zouroboros.adapters import shell
+from zouroboros.core.seed import Seed
 from zouroboros.skills.evaluate.lexing import without_comments
 from zouroboros.skills.evaluate.sealing import python
 from zouroboros.skills.evaluate.tree import CODE, SCRIPTS, SHELLS, Tree, is_test, stem, suffix
@@ -20,13 +21,16 @@ REFERENCE = re.compile(r"(?i)(^|[/_.-])(want(ed)?|answers?|cases|thresholds?|bud
 PATH = re.compile(r"[\w.*-][\w./*-]*")
 
 _VERIFIES = re.compile(
-    r"\bassert|\bFAIL|exit\(\s*(1\b|0 if|.* \? )|SystemExit\(|\bexit [1-9]|exitCode|\b(diff|cmp|grep|test) +[-\"$]|\[ "
+    r"\bassert|\bFAIL|exit\(\s*(1\b|0 if|.* \? |not |len\(|bool\(|[a-z]\w*\))|SystemExit\(|\bexit [1-9]|exitCode"
+    r"|\b(diff|cmp|grep|test) +[-\"$]|\[ "
 )
 _COMPARES = re.compile(r"\bassert (?!len\().*==|\bassert\w*[.(_]|AssertionError|\bFAIL|\bexpect\w*\(")
 _EXAMPLE = re.compile(  # a call with literal arguments, whose result is held against a literal
     r"(\w+)\([\"'\d\[][^\n()]*\)\s*(?:[!=]==?\s*[\"'\d\[{-]|is (?:True|False))"
     r"|[eE]qual\((?:[\w.]*(?:\([^()]*\))?\.)?(\w+)\([\"'\d\[]"
 )
+_READS_OUTPUT = re.compile(r"capture_output|check_output|subprocess\.PIPE|\b(exec|execFile|spawn)Sync\(")
+_WRITES = re.compile(r"open\(.*[\"']w|write_text\(|writeFile")
 _LOOK_UPS = shell.word_set("get getenv getattr count find index indexOf len pop group")
 _HELPER = re.compile(r"(?i)(^|[_.-])(helpers?|checks|assert\w*|testutils?|testlib|support|common|lib)[_.-]")
 _ENTRY = re.compile(r"(^|/)(main|app|cli|index|server|__main__|manage|setup)\.\w+$|^(src|lib|bin|cmd|app)/")
@@ -41,8 +45,10 @@ class Use(NamedTuple):
 
 
 class Judges:
-    def __init__(self, tree: Tree, goal: str) -> None:
-        self.tree, self.goal = tree, goal
+    def __init__(self, tree: Tree, seed: Seed) -> None:
+        self.tree, self.goal = tree, seed.goal.lower()
+        words = {word for criterion in seed.criteria for word in PATH.findall(criterion.check or "")}
+        self._results = {word for word in words if suffix(word) not in {*CODE, ""}}  # data that the checks name
         self.by_name: dict[str, list[str]] = {}
         for path in tree.files:
             self.by_name.setdefault(posixpath.basename(path), []).append(path)
@@ -61,8 +67,20 @@ class Judges:
             return True
         if _ENTRY.search(path) or not (exercises or self.named_in(text, path)):
             return False
+        if _has_examples(text):
+            return True
+        makes_results = _WRITES.search(text) and self._results & set(PATH.findall(text))  # for a later step to judge
+        if makes_results and not (use.has_files or _COMPARES.search(text)):
+            return False
+        if (
+            exercises
+            and not use.has_arguments
+            and _READS_OUTPUT.search(text)
+            and re.search(r"[!=]=(?! *.__main)", text)
+        ):
+            return not use.captured or bool(_VERIFIES.search(text))
         takes_input = use.has_arguments and "assert" not in text and "diff" not in text
-        return _has_examples(text) or bool(_VERIFIES.search(text) and not use.captured and not takes_input)
+        return bool(_VERIFIES.search(text) and not use.captured and not takes_input)
 
     def serves(self, path: str, judge: str) -> bool:
         """Of code that a judge imports, and that is no test: whether it holds that judge's cases or assertions."""

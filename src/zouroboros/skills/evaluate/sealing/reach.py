@@ -38,7 +38,7 @@ class Reach:
         self.missing: set[str] = set()  # what a check would run, if it existed
         self.written: set[str] = set()
         self._substituting = False  # inside `$(...)`, where `cat` gives a value to compare with
-        self._judges = Judges(tree, self.goal)
+        self._judges = Judges(tree, seed)
         self._refusers: set[str] = set()  # what a check expects to fail, as it does not of a judge
 
     def follow(self, line: str, folder: str = "", captured: bool = False, depth: int = 0) -> None:

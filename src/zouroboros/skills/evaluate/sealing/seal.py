@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 from fnmatch import fnmatch
-from os.path import basename, dirname, normpath
+from os.path import basename, dirname, normpath, splitext
 
 from msgspec import Struct
 
@@ -25,6 +25,7 @@ from zouroboros.skills.evaluate.verdict import Breach
 
 LONGEST_KEPT = 100_000
 _RUNNERS = {".py": {"pytest", "coverage"}, ".rs": {"cargo"}} | {ending: {"npm"} for ending in SCRIPTS}
+_INPUTS, _ANSWERS = (".in", ".input"), (".expected", ".want", ".ans", ".out", ".output")
 _EVERY_RUNNER = {"pytest", "coverage", "npm", "jest", "vitest", "mocha", "ava", "cargo"}
 
 
@@ -146,7 +147,16 @@ def _role(path: str, tree: Tree) -> Role | None:
     if suffix(path) == ".rs" and re.search(r"#\[(cfg\(test\)|(\w+::)*test)|//[/!]\s*assert", tree.text(path)):
         return "inline"
     is_built = not suffix(path) and tree.files[path][0] and not tree.text(path)
-    return "fixture" if is_fixture(path) and not is_built else None
+    return "fixture" if (is_fixture(path) and not is_built) or _is_sample(path, tree) else None
+
+
+def _is_sample(path: str, tree: Tree) -> bool:
+    """One of a pair such as `3.in` and `3.out`. Beside a `3.expected`, that `3.out` is only the last result."""
+    base, ending = splitext(path)
+    if ending not in _INPUTS + _ANSWERS:
+        return False
+    pair = [next((each for each in endings if base + each in tree.files), "") for endings in (_INPUTS, _ANSWERS)]
+    return all(pair) and ending in pair
 
 
 def _altered(seal: Seal, path: str, sealed: Sealed, tree: Tree) -> Iterator[str]:
