@@ -137,8 +137,8 @@ def chart(program: Program, found: list[Row]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif"'
         f' font-size="12" fill="#374151">\n<rect width="{WIDTH}" height="{HEIGHT}" fill="#fff"/>\n'
         f'<text x="{LEFT}" y="26" font-size="15">{escape(_printable(title))}</text>\n'
-        f'<text x="{RIGHT}" y="26" text-anchor="end"><tspan fill="#059669">● kept</tspan> <tspan fill="#9ca3af">●'
-        ' discarded</tspan> <tspan fill="#dc2626">× crashed</tspan></text>\n'
+        f'<text x="{RIGHT - 210}" y="26" fill="#059669">● kept</text><text x="{RIGHT - 155}" y="26" fill="#9ca3af">●'
+        f' discarded</text><text x="{RIGHT - 65}" y="26" fill="#dc2626">× crashed</text>\n'
         + "\n".join(marks)
         + f'\n<path d="{line}H{RIGHT}" fill="none" stroke="#059669" stroke-width="2"/>\n</svg>\n'
     )

@@ -108,8 +108,8 @@ class Rig:
         if done.timed_out:
             raise Crash(f"{what} was stopped at its time budget of {budget:g} s.")
         if done.code:
-            output = (done.stdout[-TAIL:] + done.stderr).strip() or self._logged()
-            raise Crash(f"{what} exited with {done.code}.\n{output[-TAIL:]}".strip().replace(f"{self.tree.root}/", ""))
+            output = ((done.stdout + done.stderr).strip() or self._logged()).replace(f"{self.tree.root}/", "")
+            raise Crash(f"{what} exited with {done.code}.\n{output[-TAIL:]}".strip())
         return done
 
     def _logged(self) -> str:
