@@ -112,7 +112,6 @@ def test_a_test_that_exits_is_run_as_a_program(judge, total, code):
 
 @pytest.mark.parametrize(("least", "code", "detail"), [(50, 0, "75% covered"), (90, 3, "exit code 2")])
 def test_coverage_is_measured_and_held_to_its_threshold(judge, home, least, code, detail):
-    pytest.importorskip("coverage")
     files = {"calc.py": CODE, "test_calc.py": "import calc\ndef test_a():\n    assert calc.add(1, 2) == 3\n"}
     files[".coveragerc"] = f"[report]\ninclude = calc.py\nfail_under = {least}\n"
     assert judge(checked("true"), files=files, code=code)["checks"][-1]["detail"] == detail
