@@ -10,7 +10,7 @@ from zouroboros.core.digest import digest
 from zouroboros.engine.yardstick import Reading, Unmeasured
 from zouroboros.memory import meaning
 from zouroboros.memory.cases import Case
-from zouroboros.memory.database import LIVE, Database
+from zouroboros.memory.database import IN_PROJECT, LIVE, Database
 from zouroboros.memory.search import ranker
 
 DEPTH = 10
@@ -75,8 +75,7 @@ def by_chance(db: Database, asked: Sequence[Question]) -> float:
     scores = []
     for case, scope, _ in asked[:: -(-len(asked) // CHANCE_SAMPLE)]:
         (facts,) = db.execute(
-            f"SELECT count(*) FROM (SELECT 1 FROM facts WHERE {LIVE}"
-            " AND (:project IS NULL OR project IS NULL OR project = :project) LIMIT 5000)",
+            f"SELECT count(*) FROM (SELECT 1 FROM facts WHERE {LIVE} AND {IN_PROJECT} LIMIT 5000)",
             {"as_of": scope.as_of, "project": scope.project},
         ).fetchone()
         right = min(len(case.expected), facts)

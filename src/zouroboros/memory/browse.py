@@ -5,7 +5,7 @@ from typing import Any
 
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.memory import episodes, facts, loops, names, procedures
-from zouroboros.memory.database import LIVE, Database, select, transaction
+from zouroboros.memory.database import IN_PROJECT, LIVE, Database, select, transaction
 from zouroboros.memory.facts import COLUMNS
 
 Record = dict[str, Any]
@@ -19,7 +19,6 @@ _STATUS = (
     f"CASE WHEN {LIVE} THEN 'live' WHEN superseded_at <= :as_of THEN 'superseded'"
     " WHEN created_at > :as_of THEN 'future' ELSE 'expired' END"
 )
-_IN_PROJECT = "(:project IS NULL OR project IS NULL OR project = :project)"
 
 
 def show(db: Database, name: str, as_of: float) -> Record:
@@ -107,11 +106,11 @@ def context(db: Database, project: str | None, as_of: float, most: int = 5) -> R
     last = select(
         db,
         f"SELECT summary, outcome, at, session FROM episodes WHERE {episodes.DOING} AND at <= :as_of"
-        f" AND {_IN_PROJECT} ORDER BY at DESC LIMIT 3",
+        f" AND {IN_PROJECT} ORDER BY at DESC LIMIT 3",
         values,
     )
     newest = (
-        f"SELECT id, entity, key, text FROM facts WHERE {LIVE} AND {_IN_PROJECT} AND {{}} ORDER BY seq DESC LIMIT :most"
+        f"SELECT id, entity, key, text FROM facts WHERE {LIVE} AND {IN_PROJECT} AND {{}} ORDER BY seq DESC LIMIT :most"
     )
     session = {"session": next((episode["session"] for episode in last if episode["session"]), None), "most": 2}
     known = procedures.live(db, as_of, project)

@@ -21,6 +21,8 @@ LIVE = (
     " AND (superseded_at IS NULL OR superseded_at > :as_of)"
 )
 """SQL that holds for a fact in force at `:as_of`."""
+IN_PROJECT = "(:project IS NULL OR project IS NULL OR project = :project)"
+"""SQL that holds for a row that `:project` may see: its own and the global ones, or with no project, all."""
 APPLICATION_ID = 0x5A4F5552  # "ZOUR"
 PATIENCE = 120.0
 """Seconds that a writer waits for another."""

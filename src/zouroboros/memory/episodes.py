@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from zouroboros.core.clock import WINDOW
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.redact import redact
-from zouroboros.memory.database import Database, select, transaction
+from zouroboros.memory.database import IN_PROJECT, Database, select, transaction
 
 DOING = "origin = 'work' AND kind IN ('turn', 'note', 'imported', 'route')"
 """SQL for the episodes in which work was done, and not merely judged or advised on."""
@@ -42,9 +42,8 @@ def recent(db: Database, project: str | None, outcome: str | None, limit: int) -
     return select(
         db,
         "SELECT id, kind, summary, outcome, at, session, project FROM episodes WHERE origin = 'work'"
-        " AND (?1 IS NULL OR project IS NULL OR project = ?1) AND (?2 IS NULL OR outcome = ?2)"
-        " ORDER BY at DESC LIMIT ?3",
-        (project, outcome, limit),
+        f" AND {IN_PROJECT} AND (:outcome IS NULL OR outcome = :outcome) ORDER BY at DESC LIMIT :limit",
+        {"project": project, "outcome": outcome, "limit": limit},
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from zouroboros.core.digest import digest
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.redact import redact
-from zouroboros.memory.database import Database, select
+from zouroboros.memory.database import IN_PROJECT, Database, select
 from zouroboros.memory.facts import gist
 
 KINDS = ("task", "bug", "incident", "approval", "commitment", "other")
@@ -27,9 +27,9 @@ def add(db: Database, title: str, kind: str, priority: float, entity: str | None
 def listed(db: Database, project: str | None, closed_too: bool = False) -> list[dict[str, Any]]:
     return select(
         db,
-        "SELECT * FROM open_loops WHERE (?1 IS NULL OR project IS NULL OR project = ?1) AND (?2 OR status = 'open')"
+        f"SELECT * FROM open_loops WHERE {IN_PROJECT} AND (:closed_too OR status = 'open')"
         " ORDER BY status != 'open', priority DESC, created_at DESC",
-        (project, closed_too),
+        {"project": project, "closed_too": closed_too},
     )
 
 

@@ -8,7 +8,7 @@ from zouroboros.core.clock import DAY
 from zouroboros.core.errors import ZouroborosError
 from zouroboros.core.redact import redacted_start
 from zouroboros.memory import episodes
-from zouroboros.memory.database import Database, transaction
+from zouroboros.memory.database import IN_PROJECT, Database, transaction
 from zouroboros.skills.unstuck.wording import is_same_problem
 
 KIND, SKILL = "unstuck", "unstuck-lateral"
@@ -17,7 +17,6 @@ _USES = (
     "SELECT id, summary, at, data FROM episodes"
     f" WHERE origin = 'work' AND kind = '{KIND}' AND json_extract(data, '$.persona') IS NOT NULL"
 )
-_IN_VIEW = "(?1 IS NULL OR project IS NULL OR project = ?1)"
 
 
 class Use(NamedTuple):
@@ -38,8 +37,8 @@ def record(db: Database, problem: str, project: str | None, at: float, **data: o
 
 def on_problem(db: Database, problem: str, project: str | None, now: float) -> list[Use]:
     """Earlier uses on the same problem in any wording, oldest first."""
-    query = f"{_USES} AND {_IN_VIEW} AND at > ?2 ORDER BY at DESC LIMIT {MOST}"
-    rows, problem = db.execute(query, (project, now - LOOK_BACK)).fetchall(), _kept(problem)
+    query = f"{_USES} AND {IN_PROJECT} AND at > :since ORDER BY at DESC LIMIT {MOST}"
+    rows, problem = db.execute(query, {"project": project, "since": now - LOOK_BACK}).fetchall(), _kept(problem)
     return [_use(*row) for row in reversed(rows) if is_same_problem(problem, row[1])]
 
 
@@ -47,9 +46,9 @@ def judge(db: Database, id: str | None, helped: bool, project: str | None) -> Us
     """Say whether a use helped: the one named, or else the project's last. Saying so again corrects it."""
     from zouroboros.memory import tracker
 
-    where, value = ("id = ?1", id.strip()) if id else (_IN_VIEW, project)
+    where, values = "id = :id" if id else IN_PROJECT, {"id": id and id.strip(), "project": project}
     with transaction(db):
-        row = db.execute(f"{_USES} AND {where} ORDER BY at DESC LIMIT 1", (value,)).fetchone()
+        row = db.execute(f"{_USES} AND {where} ORDER BY at DESC LIMIT 1", values).fetchone()
         if row is None:
             which = f"with the id {id}. Leave out --id for the last" if id else "to judge. Ask with --problem first"
             raise ZouroborosError(f"There is no advice {which}.")
