@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from zouroboros.core.digest import digest
-from zouroboros.engine import looks
+from zouroboros.engine import looks, metrics
 from zouroboros.engine.playbooks import Playbook
 from zouroboros.engine.recall import Pool
 from zouroboros.engine.subject import Subject
@@ -20,6 +20,11 @@ class Bench:
     @cached_property
     def looks(self) -> list[looks.Look]:
         return looks.load(self.subject.db)
+
+    @cached_property
+    def readings(self) -> metrics.Readings:
+        """The metrics before any change, which are the same for every alternative."""
+        return metrics.measure(self.subject)
 
     def search_cases(self) -> list[Pool]:
         """About half of the cases. Which half depends on the session alone, so a case never changes sides."""

@@ -73,7 +73,7 @@ class PlaybookTrial(trial.Trial):
 
     def confirm(self) -> Verdict:
         subject, proof = self.bench.subject, self.bench.playbook.proof
-        self.before = before = metrics.measure(subject)
+        self.before = before = self.bench.readings
         if proof != "none" and _judges(before) != _judges(self.after):
             raise trial.Tampering("it alters the cases that it is judged by")
         # The proof comes first even when the step does harm: a confirmed target may be reached by another step.
